@@ -1,0 +1,1 @@
+"""Builds the built-in lexicons from open dictionaries. Not part of the installed package."""
