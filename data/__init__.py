@@ -1,0 +1,1 @@
+"""Built-in lexicons, inventories and rule lists."""

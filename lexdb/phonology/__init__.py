@@ -1,0 +1,1 @@
+"""Inventories, transcriptions, syllables, changes and patterns."""
