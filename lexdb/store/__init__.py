@@ -1,0 +1,1 @@
+"""The DuckDB file: connections, its format, and what is read from and written to it."""
