@@ -1,0 +1,21 @@
+from typing import Annotated
+
+import typer
+
+import lexdb
+
+from ..options import Db
+from ..output import say
+
+PANEL = "Data and the store"
+
+
+def delete(
+    kind: Annotated[str, typer.Argument(help="run or lexicon. A wug set counts as a lexicon.")],
+    names: Annotated[list[str], typer.Argument(help="The names to delete.")],
+    compact: Annotated[bool, typer.Option(help="Rewrite the file to give the disk back.")] = True,
+    db: Db = None,
+) -> None:
+    """Delete runs or lexicons. A run keeps the data that it was made from."""
+    lexdb.open(db).delete(kind, *names, compact=compact)
+    say(f"Deleted {', '.join(names)}.")

@@ -1,0 +1,103 @@
+"""Rows to standard output; progress and messages to standard error. Text is never markup."""
+
+import logging
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TextIO
+
+from rich.cells import cell_len
+
+if TYPE_CHECKING:
+    import polars as pl
+
+TABLE_ROWS = 1000
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def printable(text: str, lines: bool = False) -> str:
+    """Text with its control characters spelled out, so that data cannot steer the terminal."""
+    return CONTROL.sub(lambda m: m[0] if lines and m[0] == "\n" else ascii(m[0])[1:-1], text)
+
+
+def say(message: str) -> None:
+    print(printable(message, lines=True), file=sys.stderr)
+
+
+class Messages(logging.Handler):
+    """Shows what the library has to say."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
+def show(rows: "pl.DataFrame | Iterable[pl.DataFrame]", format_: str) -> None:
+    """Write a frame, or a stream of them."""
+    import polars as pl
+
+    from lexdb.formats.rows import write_rows
+
+    batches = [rows] if isinstance(rows, pl.DataFrame) else rows
+    if format_ != "table":
+        write_rows(batches, format_, sys.stdout)
+        return
+    first: list[pl.DataFrame] = []
+    for batch in batches:
+        first.append(batch)
+        if sum(map(len, first)) > TABLE_ROWS:
+            break
+    table(pl.concat(first).head(TABLE_ROWS))
+    if sum(map(len, first)) > TABLE_ROWS:
+        say(f"These are the first {TABLE_ROWS:,} rows. For all of them, add --format tsv.")
+
+
+def table(rows: "pl.DataFrame", file: TextIO | None = None) -> None:
+    """Aligned columns. No line is wrapped or cut, so that any cell can be copied."""
+    columns = []
+    for column in rows:
+        decimals = 3 if column.dtype.is_float() and (column.abs() < 100).all() else None
+        cells = [printable(column.name), *(_cell(value, decimals) for value in column.to_list())]
+        width = max(map(cell_len, cells))
+        cells.insert(1, "─" * width)
+        align = str.rjust if column.dtype.is_numeric() else str.ljust
+        columns.append([align(cell, width + len(cell) - cell_len(cell)) for cell in cells])
+    for line in zip(*columns, strict=True):
+        print("  ".join(line).rstrip(), file=file)
+
+
+def _cell(value: object, decimals: int | None) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        if 0 < abs(value) < 0.0005:
+            return f"{value:.1e}"
+        return f"{value:.{decimals}f}" if decimals else f"{value:.3f}".removesuffix(".000")
+    if isinstance(value, list):
+        return ", ".join(_cell(each, 3) for each in value)
+    return printable(str(value))
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    """A callback that draws progress, if there is a terminal to draw it on."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    bar = progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    task = bar.add_task(printable(title), total=None)
+    with bar:
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,101 @@
+"""Computing a plan's units of work, on this machine's cores or on a Dask cluster."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from typing import Any
+
+import polars as pl
+
+from lexdb.errors import LexdbError
+from lexdb.experiments.plan import Plan, Unit
+from lexdb.experiments.scoring import judge
+from lexdb.learners.job import Job
+
+Tables = dict[str, pl.DataFrame]
+Submit = Callable[[Unit], Future[Tables]]
+
+MAX_THREADS = 16  # each holds a unit in memory, and one writer cannot keep up with more
+
+
+def cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, MAX_THREADS)
+
+
+def compute(plan: Plan, unit: Unit, threads: int = 1) -> Tables:
+    """One unit's rows for the store's tables."""
+    train = plan.training(unit.fold, next(iter(unit.configs.values()))["size"])
+    tests = plan.tests(unit.fold)
+    # Only the lexicon's own words have a lexeme to hide, and no item shows its answer.
+    items = [
+        test.lexicon.lexemes.with_columns(
+            pl.lit(None, pl.String).alias(name)
+            for name in ("derived", "derived_spelling", "change", "class")
+        ).with_columns(lexeme=pl.when(test.leave_one_out).then("lexeme"))
+        for test in tests
+    ]
+    test = pl.concat([train.entries.clear(), *items], how="diagonal").rechunk()
+    job = Job(train, test, unit.configs, any(test.leave_one_out for test in tests), threads)
+    result = plan.learner.module.learn(job)
+    tables: Tables = dict(result.tables)
+    if tests:
+        tested = [(test.name, test.lexicon, plan.keeps_candidates(test)) for test in tests]
+        tables |= judge(job, result, tested, plan.learner.probabilities)
+    for name in tables.keys() - {"predictions", "candidates", "tallies"}:
+        tables[name] = tables[name].with_columns(fold=unit.fold)
+    return tables
+
+
+def results(
+    plan: Plan, units: list[Unit], scheduler: str | None, waiting: Callable[[], None]
+) -> Generator[tuple[Unit, Tables], None, None]:
+    """Each unit with its rows, in order. Only a few are computed ahead of the reader."""
+    pool = _cluster(plan, scheduler) if scheduler else _threads(plan, len(units))
+    with pool as (submit, ahead):
+        queue, pending = deque(units), deque[tuple[Unit, Future[Tables]]]()
+        while queue or pending:
+            while queue and len(pending) < ahead():
+                pending.append((queue[0], submit(queue.popleft())))
+            unit, future = pending.popleft()
+            while not wait([future], timeout=0.1).done:
+                waiting()
+            yield unit, future.result()
+
+
+@contextmanager
+def _threads(plan: Plan, units: int) -> Iterator[tuple[Submit, Callable[[], int]]]:
+    workers = max(min(cores(), units), 1)
+    pool = ThreadPoolExecutor(workers)
+    try:
+        yield lambda unit: pool.submit(compute, plan, unit, cores() // workers), lambda: workers + 2
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _keep(plan: Plan) -> Plan:
+    return plan
+
+
+@contextmanager
+def _cluster(plan: Plan, scheduler: str) -> Iterator[tuple[Submit, Callable[[], int]]]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise LexdbError(
+            "--scheduler needs Dask. Install lexdb with the extra [cluster]."
+        ) from None
+    try:
+        client: Any = Client(scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise LexdbError(f"No Dask scheduler answers at {scheduler}: {error}") from None
+    with client:
+        # As a task rather than scattered data, the plan survives the loss of its worker.
+        shared = client.submit(_keep, plan, pure=False)
+        executor = client.get_executor(pure=False)
+        yield (
+            lambda unit: executor.submit(compute, shared, unit),
+            lambda: min(sum(client.nthreads().values()), 64) + 2,
+        )

@@ -1,0 +1,1 @@
+"""One module per outside format, each to or from one frame shape."""

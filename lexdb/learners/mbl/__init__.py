@@ -1,0 +1,5 @@
+"""The mbl learner."""
+
+from lexdb.learners.declaration import Learner
+
+LEARNER = Learner("mbl", "", __name__, ())

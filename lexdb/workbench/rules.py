@@ -1,0 +1,7 @@
+"""Rules and patterns."""
+
+from lexdb.workbench.running import Running
+
+
+class Rules(Running):
+    """Rules and patterns."""

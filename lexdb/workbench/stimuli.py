@@ -1,0 +1,7 @@
+"""Nonce words for experiments."""
+
+from lexdb.workbench.running import Running
+
+
+class Stimuli(Running):
+    """Nonce words for experiments."""
