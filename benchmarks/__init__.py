@@ -1,0 +1,1 @@
+"""Timings of lexdb beside its peers. Run them all with `python -m benchmarks`."""

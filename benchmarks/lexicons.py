@@ -1,0 +1,33 @@
+"""Lexicons of other sizes than the built-in ones."""
+
+import random
+from importlib.resources import files
+from pathlib import Path
+
+import polars as pl
+
+from benchmarks.timing import LEXDB, command
+
+
+def compounds(folder: Path, name: str, size: int, seed: int = 0) -> None:
+    """Import, into the folder's store, nouns of `nl-plural` and invented compounds of them."""
+    content = files("lexdb.data").joinpath("nl-plural.tsv").read_bytes()
+    nouns = pl.read_csv(content, separator="\t", quote_char=None, infer_schema=False)
+    nouns = nouns.select("base", "derived", "base_spelling", "derived_spelling", "class")
+    draw = random.Random(seed)
+    heads = nouns[draw.choices(range(len(nouns)), k=2 * size)]
+    firsts = nouns[draw.choices(range(len(nouns)), k=2 * size)]
+    joined = heads.with_columns(
+        *(
+            (firsts["base"] + "-" + heads[form].str.replace("'", "")).alias(form)
+            for form in ("base", "derived")
+        ),
+        *(
+            (firsts["base_spelling"] + heads[form]).alias(form)
+            for form in ("base_spelling", "derived_spelling")
+        ),
+    )
+    rows = pl.concat([nouns.sample(fraction=1, shuffle=True, seed=seed), joined])
+    path = folder / f"{name}.tsv"
+    rows.unique(maintain_order=True).head(size).write_csv(path, separator="\t", quote_style="never")
+    command(LEXDB, "import", path, "--name", name, "--inventory", "nl", cwd=folder)
