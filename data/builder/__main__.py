@@ -8,4 +8,4 @@ for name, rows in {**dutch.lexicons(), "en-past": english.past_tenses()}.items()
     lines = ["\t".join(rows[0]), *("\t".join(row.values()) for row in rows)]
     path = Path(__file__).parents[1] / f"{name}.tsv"
     path.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
-    print(f"{name}: {len(rows):,} pairs")  # noqa: T201
+    print(f"{name}: {len(rows):,} pairs")

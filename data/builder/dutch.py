@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 
 from . import nl_pairs, sources
-from .nl_forms import V, diminutive_sound, diminutives, plural_class, plural_sound
+from .nl_forms import V, diminutive, plural_class, plural_sound
 from .nl_sounds import transcribe
 
 # Words that are nearly always affixes when they start or end a longer word.
-PREFIXES = "be ge ver ont her er te de re pro con com per pre sub dis des ex"
+PREFIXES = "be ge ver ont her er te de re pro con com per pre sub dis des ex trans pi pa ka bi au ri po ma ju bo"
 SUFFIXES = (
     "ster ling schap heid dom aar aard erd ier eur ist ant ent aat iet ine ette age rij nis sel "
     "tor ter der ger ken ben ton ion ring ding ting ping ning ming king ging zing sing ving ratie "
-    "natie tief teur trice tuur ment isme loog gram graaf"
+    "natie tief teur trice tuur ment isme loog gram graaf ratuur tijk rus nering kering"
 )
 
 
@@ -27,7 +27,7 @@ def lexicons() -> dict[str, list[dict[str, str]]]:
         for form in plurals[base]
     ]
     diminutive_rows = [
-        nouns.row(base, form, diminutives(base)[form], diminutive_sound(base, form, sound))
+        nouns.row(base, form, *diminutive(base, form, sound))
         for base in sorted(small)
         if (sound := nouns.sound(base))
         for form in small[base]
@@ -39,11 +39,11 @@ def lexicons() -> dict[str, list[dict[str, str]]]:
 
 
 class Nouns:
-    def __init__(self, *inflections: dict[str, list[str]]) -> None:
-        self.forms: dict[str, set[str]] = {}
-        for inflection in inflections:
-            for base, forms in inflection.items():
-                self.forms.setdefault(base, set()).update(forms)
+    """Sounds and heads, both of which depend on what other nouns there are."""
+
+    def __init__(self, plurals: dict[str, list[str]], small: dict[str, list[str]]) -> None:
+        self.forms = {noun: plurals.get(noun, []) + small.get(noun, []) for noun in plurals | small}
+        self.singulars = {form: noun for noun, forms in plurals.items() for form in forms}
 
     def row(self, base: str, form: str, label: str | None, sound: str | None) -> dict[str, str]:
         if not (label and sound):
@@ -64,7 +64,7 @@ class Nouns:
         if own := transcribe(noun):
             return own
         for first, head in self._splits(noun):
-            if (start := _first_part(first)) and (end := transcribe(head)):
+            if (start := self._first_part(first)) and (end := transcribe(head)):
                 return start + "-" + end.replace("'", "")
         return None
 
@@ -75,12 +75,15 @@ class Nouns:
         sound = self.sound(noun)
         for first, head in self._splits(noun):
             own = self.sound(head)
+            long_parts = min(len(first), len(head)) > 3
             if not (sound and own):
+                if long_parts:
+                    return self.head(head)
                 continue
             # The head must be heard as well as seen, and a short part is believed only with
             # compound stress: kanton is not kan + ton.
             ending = sound.split("-")[-own.count("-") - 1 :]
-            plausible = "'" not in "".join(ending) or min(len(first), len(head)) > 3
+            plausible = "'" not in "".join(ending) or long_parts
             if plausible and _stressed_vowel(own, own.split("-")) == _stressed_vowel(own, ending):
                 return self.head(head)
         return noun
@@ -89,30 +92,25 @@ class Nouns:
         """Splits into a word and a noun that inflects like the whole, longest head first."""
         for place in sources.hyphenation(noun):
             first, head = noun[:place], noun[place:]
+            stems = [first, first + "n", re.sub("(?<=...)s$", "", first)]
             if (
                 first not in PREFIXES.split()
                 and head not in SUFFIXES.split()
                 and (len(head) > 2 or head == "ei")
                 and any(first + form in self.forms[noun] for form in self.forms.get(head, ()))
-                and any(stem in sources.dutch_words() for stem, _ in _stems(first))
+                and not sources.dutch_words().isdisjoint(stems)
             ):
                 yield first, head
 
-
-def _stems(first: str) -> list[tuple[str, str]]:
-    """The words that a compound's first part may be, each with its linking letters."""
-    links = [link for link in ("", "s", "en", "e", "n") if first.endswith(link)]
-    stems = [(first.removesuffix(link), link) for link in links]
-    return [(stem, link) for stem, link in stems if len(stem) > 2 or not link]
-
-
-def _first_part(first: str) -> str | None:
-    for stem, link in _stems(first):
-        if sound := transcribe(stem):
-            if link in ("", "s"):
-                return re.sub("(?<=@)n$", "", sound) if not link else sound.rstrip("s") + "s"
-            return plural_sound(stem, stem + "en", sound)
-    return None
+    def _first_part(self, first: str) -> str | None:
+        """The sound of a word, alone or with a linking -e, -en or -s."""
+        for plural in (first, first + "n"):
+            if (noun := self.singulars.get(plural)) and (sound := transcribe(noun)):
+                return plural_sound(noun, plural, sound)
+        if sound := transcribe(first):
+            return sound
+        sound = transcribe(first.removesuffix("s"))
+        return sound and sound.removesuffix("s") + "s"
 
 
 def _stressed_vowel(head: str, syllables: list[str]) -> list[str]:

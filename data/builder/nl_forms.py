@@ -6,10 +6,9 @@ dictionary entries would make differences between transcribers look like morphol
 
 import re
 
-from .nl_sounds import DUTCH, VOWELS
+from .nl_sounds import DUTCH, PLAIN, VOWELS, C, V
 
-V = f"[{re.escape(VOWELS)}]"
-C = f"[^{re.escape(VOWELS)}'-]"
+GLIDES = {"i": "j", "e": "j", "u": "w", "y": "w", "M": "w"}
 LONG = str.maketrans("AEIO}", "aeeoy")
 
 # Endings of the two spellings, then a regex on the base's sound and what replaces it.
@@ -46,7 +45,7 @@ IRREGULAR_PLURALS = [
 
 def plural_class(base: str, form: str) -> str | None:
     """en, s or other; None if the form does not have the shape of a plural of the base."""
-    if form in (base + "s", base + "'s"):
+    if form in (base + "s", base + "'s") or (form == base + "es" and base.endswith(("ch", "sh"))):
         return "s"
     opened = re.sub(r"([aeou])\1(?=[^aeiou]$)", r"\1", base)
     voiced = re.sub("f$", "v", re.sub("s$", "z", opened))
@@ -54,9 +53,7 @@ def plural_class(base: str, form: str) -> str | None:
     if base.endswith("e"):
         regular = form in (base + "n", base + "ën", base[:-1] + "ën")
     else:
-        regular = form.endswith(("en", "ën")) and form[:-2].replace("ï", "i") in {
-            stem.replace("ï", "i") for stem in stems
-        }
+        regular = form.translate(PLAIN) in [stem.translate(PLAIN) + "en" for stem in stems]
     return "en" if regular else "other" if _irregular(base, form) else None
 
 
@@ -65,14 +62,14 @@ def plural_sound(base: str, form: str, sound: str) -> str | None:
         result, changed = re.subn(*change, sound)
         return DUTCH.syllabify(result) if changed else None
     if plural_class(base, form) == "s":
-        return _add_vowel(sound) + "s" if sound[-1] in "sS" else sound + "s"
+        return _add_vowel(sound) + "s" if sound[-1] in "sS_" else sound + "s"
     if sound.endswith("@"):  # the n of the suffix is silent
         return sound
     # A consonant letter that is not doubled shows that a short vowel has become long.
-    if form == base + "en" or form == base[:-1] + "zen":
-        if re.search("[^aeiou]o[rn]$", base):
-            start, dash, last = sound.replace("'", "").rpartition("-")
-            sound = f"{start}{dash}'" + re.sub(V, "o", last)
+    if form in (base + "en", base[:-1] + "zen", base[:-1] + "ven") and form[-3] != form[-4]:
+        if re.search("[^aeou]o[rn]$", base):
+            sound = re.sub(f"{V}(?=[rn]$)", "o", sound)
+            sound = re.sub("'([^-]+-(?:.i-(?=j))?)([^-]+)$", r"\1'\2", sound)  # profes'soren
         elif re.search("(^|[^aeiou])[aeou][^aeiouxw]$", base):
             sound = re.sub(f"[AEO}}](?={C}$)", lambda vowel: vowel[0].translate(LONG), sound)
     letter = "" if form.endswith("ngen") else form[-3]
@@ -90,7 +87,9 @@ def diminutives(base: str) -> dict[str, str]:
         forms[base[:-1] + spelt_long + "tje"] = "tje"
     elif not base.endswith("e"):
         forms |= {base + "etje": "etje", base + base[-1] + "etje": "etje"}
-    if base.endswith("m"):
+    if base.endswith("jongen"):
+        forms[base[:-1] + "tje"] = "tje"
+    if base.endswith(("m", "me")):
         forms[base + "pje"] = "pje"
     if base.endswith("ing"):
         forms[base[:-1] + "kje"] = "kje"
@@ -99,18 +98,22 @@ def diminutives(base: str) -> dict[str, str]:
     return forms
 
 
-def diminutive_sound(base: str, form: str, sound: str) -> str | None:
+def diminutive(base: str, form: str, sound: str) -> tuple[str, str]:
+    """The class and sound. Where a last letter is silent, the class is the one that is heard."""
     suffix = diminutives(base)[form]
     if suffix == "etje":
-        stem = form.removesuffix("tje")
-        return f"{plural_sound(base, stem + 'n', sound)}-tj@"
-    if suffix != "je":
-        return f"{sound}-{suffix[0]}j@"
-    if re.search(f"{V}$", sound):  # the last letter is silent, so the class would not be audible
-        return None
-    if form != base + "je":
+        return suffix, f"{plural_sound(base, form.removesuffix('tje') + 'n', sound)}-tj@"
+    if form == base + "je" and sound[-1] in VOWELS:  # depotje
+        suffix = "tje"
+    elif suffix == "tje" and sound.endswith("t"):  # parachutetje
+        suffix = "je"
+    elif suffix == "je" and form != base + "je":  # glaasje
         sound = sound[:-2] + sound[-2].translate(LONG) + sound[-1]
-    return re.sub("t?$", r"-\g<0>j@", sound, count=1)
+    elif form.endswith("jongetje"):
+        sound = sound.removesuffix("n")
+    if suffix == "je":
+        return suffix, re.sub("t?$", r"-\g<0>j@", sound, count=1)
+    return suffix, f"{sound}-{suffix[0]}j@"
 
 
 def _irregular(base: str, form: str) -> tuple[str, str] | None:
@@ -121,7 +124,7 @@ def _irregular(base: str, form: str) -> tuple[str, str] | None:
 
 
 def _add_vowel(sound: str) -> str:
-    """Add a schwa, whose onset is the last consonant, or a glide after a front vowel."""
+    """Add a schwa, whose onset is the last consonant, or a glide after a vowel."""
     if sound[-1] in VOWELS:
-        return sound + {"i": "-j@", "e": "-j@", "u": "-w@", "y": "-w@"}.get(sound[-1], "-@")
+        return sound + f"-{GLIDES.get(sound[-1], '')}@"
     return f"{sound[:-1]}-{sound[-1]}@"

@@ -20,17 +20,14 @@ def plurals() -> dict[str, list[str]]:
     """Each noun's plurals, the preferred one first."""
     nouns = lemmas("noun") - lemmas("adj") - lemmas("verb")
     support = _support("Z[a-jux]", nouns, plural_class)
-    small = {form for base, _ in support for form in diminutives(base)}
-    small |= {form for _, form in sources.flagged_forms("Y[a-g]")}
+    # An irregular shape is evidence in itself.
+    support.update([pair for pair in support if plural_class(*pair) == "other"])
     result = {}
     for base, (first, *others) in _ranked(support).items():
-        if not (base in small and base.endswith("je")):
+        if not re.search("[^n]je$", base):  # a diminutive, unlike kastanje
             # With one source, a second regular plural is mostly a genitive or a verb.
-            result[base] = [first] + [
-                form
-                for form in others
-                if support[base, form] > 1 or base[-1] == "e" or plural_class(base, form) == "other"
-            ]
+            kept = [form for form in others if support[base, form] > 1 or base.endswith("e")]
+            result[base] = [first, *kept]
     return _corrected(result, "plural")
 
 
@@ -65,14 +62,13 @@ def _support(
 def _ranked(support: Counter[Pair]) -> dict[str, list[str]]:
     """Give each form to its best supported base (haken is from haak), and order a base's forms."""
 
-    def rank(pair: Pair) -> tuple[int, int, int, Pair]:
-        base, form = pair
-        return -support[pair], -sources.frequency(form, "nl"), -sources.frequency(base, "nl"), pair
+    def rank(pair: Pair) -> tuple[int, list[int], Pair]:
+        return -support[pair], [-sources.frequency(word, "nl") for word in reversed(pair)], pair
 
     owners: dict[str, str] = {}
     forms = defaultdict(list)
     for base, form in sorted(support, key=rank):
-        if owners.setdefault(form, base) == base:
+        if owners.setdefault(form, base) == base or support[base, form] > 1:
             forms[base].append(form)
     return forms
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 class Phonotactics:
     vowels: str
     checked: str
-    """Vowels that take a coda when more than one consonant follows."""
+    """Vowels that take a coda from a cluster, unless the next syllable is stressed."""
     onset: str
     """A regex for the legal onsets."""
 
@@ -30,7 +30,7 @@ class Phonotactics:
     def _boundary(self, vowel: str, cluster: str) -> int:
         consonants = _bare(cluster)
         marked = [len(_bare(cluster.rpartition(mark)[0])) for mark in "-." if mark in cluster]
-        first = int(vowel in self.checked and len(consonants) > 1)
+        first = int(vowel in self.checked and len(consonants) > 1 and "'" not in cluster)
         cuts = [*marked, *range(first, len(consonants) + 1)]
         return next(cut for cut in cuts if re.fullmatch(f"({self.onset})?", consonants[cut:]))
 
