@@ -1,0 +1,52 @@
+CREATE OR REPLACE VIEW responses AS -- What people made of each wug, with the source's columns
+SELECT
+    l.lexicon AS wug_set, -- Name of a wug set
+    r.* EXCLUDE (lexicon_id)
+FROM stored.typed_responses r
+JOIN stored.lexicons l ON l.lexicon_id = r.lexicon_id
+WHERE l.listed;
+
+CREATE OR REPLACE VIEW stored.wug_tests AS -- The wug sets that each run tested on, as they were then
+SELECT run_id, run, l.lexicon_id, l.lexicon AS wug_set, l.inventory_id
+FROM (SELECT run_id, run, unnest(test_ids) AS test_id FROM stored.finished_runs)
+JOIN stored.lexicons l ON l.lexicon_id = test_id
+WHERE l.kind = 'wug set';
+
+CREATE OR REPLACE VIEW stored.wug_outcomes AS -- Answers to wugs, with forms as responses match them
+SELECT o.run_id, t.run, t.wug_set, o.outcome, o.item, o.base, o.class, o.form,
+    translate(o.form, coalesce(marks, '') || ' ', '') AS matches
+FROM stored.outcomes o
+JOIN stored.wug_tests t ON t.run_id = o.run_id AND t.wug_set = o.test
+LEFT JOIN (
+    SELECT inventory_id, string_agg(segment, '') AS marks
+    FROM stored.segments WHERE role IN ('stress', 'secondary') GROUP BY inventory_id
+) m ON m.inventory_id = t.inventory_id;
+
+CREATE OR REPLACE VIEW trials AS -- Each response beside each config's score for it, ready for a mixed model
+SELECT
+    run,
+    config,
+    wug_set,
+    t.* EXCLUDE (run, config, wug_set, lexicon_id, additive, offers, found),
+    CASE WHEN additive THEN coalesce(list_sum(found), 0) ELSE coalesce(list_max(found), 0) END::DOUBLE
+        AS score, -- The config's score for the response; 0 if it does not offer it
+    coalesce(list_sum(found) / nullif(list_sum([offer.score FOR offer IN offers]), 0), 0)
+        AS score_share, -- The response's share of all the scores for this wug
+    coalesce(len(found), 0) > 0
+        AS offered -- Whether the config offers the response at all
+FROM (
+    SELECT w.run, c.config, w.wug_set, r.*, c.paper_right IS NOT NULL AS additive, o.offers,
+        [
+            offer.score FOR offer IN o.offers
+            IF coalesce(offer.matches = r.matches, offer.class = r.class)
+        ] AS found
+    FROM stored.wug_tests w
+    JOIN stored.tallies c ON c.run_id = w.run_id AND c.test = w.wug_set
+    JOIN stored.typed_responses r ON r.lexicon_id = w.lexicon_id
+    LEFT JOIN (
+        SELECT run, config, wug_set, item,
+            list({'class': class, 'matches': matches, 'score': score}) AS offers
+        FROM stored.candidates JOIN stored.wug_outcomes USING (run_id, outcome)
+        GROUP BY ALL
+    ) o ON o.run = w.run AND o.config = c.config AND o.wug_set = w.wug_set AND o.item = r.item
+) t;
