@@ -3,7 +3,10 @@
 import logging
 import os
 import pkgutil
+import signal
 import sys
+import threading
+from functools import wraps
 from importlib import import_module
 from typing import Annotated
 
@@ -12,9 +15,13 @@ import typer
 import lexdb
 
 from . import commands
-from .output import Messages, printable
+from .options import Command
+from .output import Messages, say
 
 PANELS = ("Ask about words", "Run learners", "Compare with people", "Data and the store")
+INTERRUPTED, BROKEN_PIPE = 130, 141
+
+_interrupted = threading.Event()
 
 
 def _show_version(asked: bool) -> None:
@@ -39,6 +46,31 @@ def _root(
         os.environ["LEXDB_DB"] = db
 
 
+def _guarded(command: Command) -> Command:
+    """End on Ctrl-C or a closed pipe as shell tools do, before Typer gives it its own meaning."""
+
+    @wraps(command)
+    def guarded(**arguments: object) -> None:
+        try:
+            command(**arguments)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            os._exit(BROKEN_PIPE)
+        except BaseException as error:
+            # DuckDB and Polars wrap an interrupt in errors of their own.
+            if not (_interrupted.is_set() or isinstance(error, KeyboardInterrupt)):
+                raise
+            say("Interrupted. What was finished is stored, and the same command resumes a run.")
+            os._exit(INTERRUPTED)  # without waiting for the threads that are still computing
+
+    return guarded
+
+
+def _interrupt(*_: object) -> None:
+    _interrupted.set()
+    raise KeyboardInterrupt
+
+
 def application() -> typer.Typer:
     app = typer.Typer(
         no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown"
@@ -47,7 +79,7 @@ def application() -> typer.Typer:
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     modules = {name: import_module(f"{commands.__name__}.{name}") for name in names}
     for name, module in sorted(modules.items(), key=lambda named: PANELS.index(named[1].PANEL)):
-        app.command(name.rstrip("_"), rich_help_panel=module.PANEL)(getattr(module, name))
+        app.command(name.rstrip("_"), rich_help_panel=module.PANEL)(_guarded(getattr(module, name)))
     return app
 
 
@@ -55,8 +87,9 @@ def main() -> None:
     log = logging.getLogger("lexdb")
     log.setLevel(logging.INFO)
     log.handlers = [Messages()]
+    signal.signal(signal.SIGINT, _interrupt)
     try:
         application()(prog_name="lexdb")
-    except lexdb.LexdbError as error:
-        print(f"lexdb: {printable(str(error), lines=True)}", file=sys.stderr)
-        sys.exit(error.exit_code)
+    except (lexdb.LexdbError, OSError) as error:
+        say(f"lexdb: {error}")
+        sys.exit(getattr(error, "exit_code", 1))

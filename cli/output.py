@@ -57,16 +57,16 @@ def table(rows: "pl.DataFrame", file: TextIO | None = None) -> None:
     columns = []
     for column in rows:
         decimals = 3 if column.dtype.is_float() and (column.abs() < 100).all() else None
-        cells = [printable(column.name), *(_cell(value, decimals) for value in column.to_list())]
+        cells = [printable(column.name), *(cell(value, decimals) for value in column.to_list())]
         width = max(map(cell_len, cells))
         cells.insert(1, "─" * width)
         align = str.rjust if column.dtype.is_numeric() else str.ljust
-        columns.append([align(cell, width + len(cell) - cell_len(cell)) for cell in cells])
+        columns.append([align(text, width + len(text) - cell_len(text)) for text in cells])
     for line in zip(*columns, strict=True):
         print("  ".join(line).rstrip(), file=file)
 
 
-def _cell(value: object, decimals: int | None) -> str:
+def cell(value: object, decimals: int | None) -> str:
     if value is None:
         return ""
     if isinstance(value, bool):
@@ -76,7 +76,7 @@ def _cell(value: object, decimals: int | None) -> str:
             return f"{value:.1e}"
         return f"{value:.{decimals}f}" if decimals else f"{value:.3f}".removesuffix(".000")
     if isinstance(value, list):
-        return ", ".join(_cell(each, 3) for each in value)
+        return ", ".join(cell(each, 3) for each in value)
     return printable(str(value))
 
 

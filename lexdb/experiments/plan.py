@@ -147,6 +147,8 @@ class Plan:
                 self.seed,
                 self.configs,
             ),
+            "is_default": not task
+            and self.configs == self.learner.configs({}, transcribed=self.lexicon.transcribed),
             "units": len(self.units),
         }
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import polars as pl
 
+from lexdb import __version__
 from lexdb.errors import LexdbError
 from lexdb.experiments.plan import Plan, Unit
 from lexdb.experiments.scoring import judge
@@ -75,7 +76,9 @@ def _threads(plan: Plan, units: int) -> Iterator[tuple[Submit, Callable[[], int]
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _keep(plan: Plan) -> Plan:
+def _keep(plan: Plan, version: str) -> Plan:
+    if version != __version__:
+        raise LexdbError(f"A worker has lexdb {__version__}. Install {version} on the cluster.")
     return plan
 
 
@@ -93,7 +96,7 @@ def _cluster(plan: Plan, scheduler: str) -> Iterator[tuple[Submit, Callable[[], 
         raise LexdbError(f"No Dask scheduler answers at {scheduler}: {error}") from None
     with client:
         # As a task rather than scattered data, the plan survives the loss of its worker.
-        shared = client.submit(_keep, plan, pure=False)
+        shared = client.submit(_keep, plan, __version__, pure=False)
         executor = client.get_executor(pure=False)
         yield (
             lambda unit: executor.submit(compute, shared, unit),

@@ -30,10 +30,10 @@ CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "autoload_known_extensions": False,
     "allow_persistent_secrets": False,
 }
+NO_OTHER_FILES = "SET enable_external_access = false"
 # A read-only connection alone could still copy to files, or attach the store again for writing.
-SANDBOX = f"""SET memory_limit = '{QUERY_MEMORY}'; SET temp_directory = '';
-    SET enable_external_access = false; SET disabled_filesystems = 'LocalFileSystem';
-    SET lock_configuration = true"""
+SANDBOX = f"""SET memory_limit = '{QUERY_MEMORY}'; SET temp_directory = ''; {NO_OTHER_FILES};
+    SET disabled_filesystems = 'LocalFileSystem'; SET lock_configuration = true"""
 
 log = logging.getLogger("lexdb")
 
@@ -53,6 +53,16 @@ class Store:
     @property
     def writable(self) -> bool:
         return os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)
+
+    @property
+    def stamp(self) -> tuple[tuple[int, int, int], ...]:
+        """Differs after any write, by any program."""
+        stamps = []
+        for path in (self.path, Path(f"{self.path}.wal")):
+            with suppress(OSError):
+                status = path.stat()
+                stamps.append((status.st_ino, status.st_mtime_ns, status.st_size))
+        return tuple(stamps)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -75,7 +85,7 @@ class Store:
             raise StoreError(f"{self.path} is read-only. Copy it, or name another with --db.")
         with _writing, self._reported(), closing(self._connect(False, waiting)) as connection:
             if not other_files:
-                connection.execute("SET enable_external_access = false")
+                connection.execute(NO_OTHER_FILES)
             connection.begin()
             yield connection
             connection.commit()
@@ -89,6 +99,8 @@ class Store:
     def compact(self) -> None:
         """Rewrite the file without its free blocks, which DuckDB reuses but never gives back."""
         with self.writing(other_files=True) as connection, self._scratch() as copy:
+            allowed = literal(str(copy.parent))
+            connection.execute(f"SET allowed_directories = [{allowed}]; {NO_OTHER_FILES}")
             [(name,)] = connection.execute("SELECT current_database()").fetchall()
             connection.execute(
                 f"""COMMIT; CHECKPOINT;
@@ -137,14 +149,15 @@ class Store:
         with self._reported():
             if not self.path.exists():
                 self._create()
-            with closing(self._connect(read_only=True)) as connection:
-                try:
+            try:
+                with closing(self._connect(read_only=True)) as connection:
                     query = "SELECT format, version, definitions FROM stored.lexdb"
                     [(format_, version, definitions)] = connection.execute(query).fetchall()
-                except (duckdb.CatalogException, duckdb.BinderException, ValueError):
-                    raise StoreError(
-                        f"{self.path} is not a lexdb store. Name another file with --db."
-                    ) from None
+            except (duckdb.IOException, duckdb.SerializationException):
+                raise
+            except (duckdb.Error, ValueError):
+                message = f"{self.path} is not a lexdb store. Name another file with --db."
+                raise StoreError(message) from None
         if format_ > schema.FORMAT:
             raise StoreError(f"{self.path} was written by lexdb {version}. Upgrade to open it.")
         self._checked = True

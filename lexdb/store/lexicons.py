@@ -36,11 +36,18 @@ def save(
     tables: Mapping[str, pl.DataFrame] | None = None,
 ) -> None:
     """Store a lexicon, with any rows for other tables that belong to it, such as responses."""
-    if lexicon.name in listed(connection):
-        if not replace:
-            raise LexdbError(f"{lexicon.name} exists. Choose another name, or add --replace.")
-        unlist(connection, lexicon.name)
+    if lexicon.name in listed(connection) and not replace:
+        raise LexdbError(f"{lexicon.name} exists. Choose another name, or add --replace.")
     inventory, lexicon_id = lexicon.inventory, next_id(connection, "lexicons", "lexicon_id")
+    entries = lexicon.entries.with_columns(
+        pl.col(PACKED).name.prefix("packed_"),
+        inventory.unpacked(pl.col("base", "derived", "change")),
+    ).drop("syllabified")
+    tables = {"entries": entries, "syllables": _syllables(lexicon), **(tables or {})}
+    # DuckDB cannot alter a table that its transaction has already changed.
+    for table, rows in tables.items():
+        add_columns(connection, table, rows)
+    unlist(connection, lexicon.name)
     insert(
         connection,
         "lexicons",
@@ -53,13 +60,6 @@ def save(
         listed=True,
         created=now(),
     )
-    entries = lexicon.entries.with_columns(
-        pl.col(PACKED).name.prefix("packed_"),
-        inventory.unpacked(pl.col("base", "derived", "change")),
-    ).drop("syllabified")
-    tables = {"entries": entries, "syllables": _syllables(lexicon), **(tables or {})}
-    for table, rows in tables.items():
-        add_columns(connection, table, rows)
     for table, rows in tables.items():
         insert(connection, table, rows, lexicon_id=lexicon_id)
     schema.define_views(connection)

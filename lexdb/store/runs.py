@@ -58,16 +58,21 @@ def named(connection: Connection, name: str) -> Run:
     return runs[name]
 
 
-def same(connection: Connection, fingerprint: str, name: str | None, replace: bool) -> Run | None:
+def same(
+    connection: Connection, record: Mapping[str, Any], name: str | None, replace: bool
+) -> Run | None:
     """The stored run that this command made or began, if any."""
     runs = listed(connection)
-    if name in runs and runs[name].fingerprint != fingerprint and not replace:
+    keys = ("fingerprint", "lexicon_id", "test_ids")
+    for run in runs.values():
+        if name in (None, run.name) and all(getattr(run, key) == record[key] for key in keys):
+            return run
+    if name in runs and not replace:
         raise LexdbError(
             f"The run {name} exists, with other settings or data. "
             "Choose another name, or add --replace."
         )
-    matches = (run for run in runs.values() if run.fingerprint == fingerprint)
-    return next((run for run in matches if name in (None, run.name)), None)
+    return None
 
 
 def begin(
@@ -79,16 +84,15 @@ def begin(
     comments: Mapping[str, str],
 ) -> Run:
     """Record a new, unfinished run in place of any with that name. `comments` are its settings'."""
-    runs = listed(connection)
-    if name in runs:
-        delete(connection, "run_id", runs[name].run_id)
-    name = name or free_name(default_name, list(runs))
-    run_id = next_id(connection, "runs", "run_id")
     if added := add_columns(connection, "configs", tables["configs"]):
         for column in set(added) & comments.keys():
             target = f"stored.configs.{identifier(column)}"
             connection.execute(f"COMMENT ON COLUMN {target} IS {literal(comments[column])}")
         schema.define_views(connection)
+    runs, run_id = listed(connection), next_id(connection, "runs", "run_id")
+    if name in runs:
+        delete(connection, "run_id", runs[name].run_id)
+    name = name or free_name(default_name, list(runs))
     stamps = {"version": __version__, "finished": False, "created": lexicons.now()}
     insert(connection, "runs", pl.DataFrame({"run": name}), run_id=run_id, **record, **stamps)
     for table, rows in tables.items():

@@ -5,6 +5,7 @@ in the store. A column without one takes the first comment given for that name.
 """
 
 import hashlib
+import logging
 import re
 from functools import cache
 from importlib.resources import files
@@ -12,7 +13,7 @@ from importlib.resources import files
 from duckdb import DuckDBPyConnection as Connection
 
 from lexdb import __version__
-from lexdb.store.frames import columns_of, identifier, literal, select
+from lexdb.store.frames import columns_of, free_name, identifier, literal, select
 
 FORMAT = 1
 OPEN_TABLES = ("entries", "responses")  # imports add their own columns to these
@@ -42,6 +43,7 @@ def create(connection: Connection) -> None:
 
 def define_views(connection: Connection) -> None:
     """Define lexdb's views and macros afresh. Nothing of the user's is touched."""
+    _set_aside_clashes(connection)
     for table in OPEN_TABLES:
         connection.execute(
             f"CREATE OR REPLACE VIEW stored.typed_{table} AS {typed(connection, table)}"
@@ -51,6 +53,23 @@ def define_views(connection: Connection) -> None:
     connection.execute(
         "UPDATE stored.lexdb SET version = ?, definitions = ?", [__version__, definitions()]
     )
+
+
+def _set_aside_clashes(connection: Connection) -> None:
+    """Rename a user's table or view whose name lexdb needs. lexdb's own views have comments."""
+    needed = {name for _, name, *_ in _documented("views")}
+    relations = connection.execute(
+        """SELECT 'TABLE', table_name, true FROM duckdb_tables() WHERE schema_name = 'main'
+           UNION ALL SELECT 'VIEW', view_name, comment IS NULL FROM duckdb_views()
+           WHERE schema_name = 'main' AND NOT internal"""
+    ).fetchall()
+    for kind, name, users in relations:
+        if users and name.lower() in needed:
+            own = free_name(f"own_{name}", [taken for _, taken, _ in relations])
+            connection.execute(f"ALTER {kind} {identifier(name)} RENAME TO {identifier(own)}")
+            logging.getLogger("lexdb").warning(
+                "lexdb needs the name %s. Yours is now %s.", name, own
+            )
 
 
 def typed(connection: Connection, table: str, lexicon_id: int | None = None) -> str:
@@ -70,6 +89,8 @@ def typed(connection: Connection, table: str, lexicon_id: int | None = None) -> 
                     bool_and(regexp_full_match({column}, '-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?'))
                     FROM {rows}"""
             ).fetchall()
+            if real is None:  # only another lexicon, or one that is gone, had this column
+                continue
             if real:
                 column = f"TRY_CAST({column} AS {'BIGINT' if whole else 'DOUBLE'}) AS {column}"
         columns.append(column)

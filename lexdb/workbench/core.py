@@ -28,6 +28,7 @@ class Core:
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         chosen = Path(path or os.environ.get("LEXDB_DB") or "lexdb.duckdb")
         self.store = Store(chosen.expanduser().resolve())
+        self._catalogue = lru_cache(1)(self._read_catalogue)
         self._load = lru_cache(CACHED_LEXICONS)(self._read_lexicon)
 
     def lexicons(self) -> pl.DataFrame:
@@ -98,8 +99,8 @@ class Core:
 
     def lexicon_id(self, name: str) -> int:
         """Find a lexicon or wug set in the store, loading it first if it is built in."""
-        with self.store.reading() as connection:
-            listed = lexicons.listed(connection)
+        rows = self._catalogue(self.store.stamp).filter("listed")
+        listed: dict[str, int] = dict(rows.select("lexicon", "lexicon_id").iter_rows())
         if name in listed:
             return listed[name]
         if name not in builtin.BUILT_IN:
@@ -113,8 +114,11 @@ class Core:
     def lexicon(self, name_or_id: str | int) -> Lexicon:
         """A lexicon or wug set, by its name or, as a run refers to it, by its id."""
         id_ = self.lexicon_id(name_or_id) if isinstance(name_or_id, str) else name_or_id
-        query = "SELECT lexicon, fingerprint FROM stored.lexicons WHERE lexicon_id = $id"
-        return self._load(id_, self.select(query, id=id_).row(0))
+        row = self._catalogue(self.store.stamp).filter(lexicon_id=id_)
+        return self._load(id_, row.select("lexicon", "fingerprint").row(0))
+
+    def _read_catalogue(self, _stamp: object) -> pl.DataFrame:
+        return self.select("SELECT lexicon_id, lexicon, fingerprint, listed FROM stored.lexicons")
 
     def _read_lexicon(self, lexicon_id: int, _version: object) -> Lexicon:
         with self.store.reading() as connection:

@@ -78,18 +78,15 @@ class Running(Core):
             train = train.filter(pl.col("item").is_in(items.implode()))
         others = [other.in_symbols_of(train.inventory) for other in others]
         plan = Plan(learner, train, tuple(others), task, configs, seed)
-        is_default = task == Task() and not settings and not grid
-        run = self._begin(plan, name, replace, ids, is_default)
+        run = self._begin(plan, name, replace, ids)
         if not run.finished:
             self._finish(run, plan, scheduler, progress)
         return run.name
 
-    def _begin(
-        self, plan: "Plan", name: str | None, replace: bool, ids: list[int], is_default: bool
-    ) -> runs.Run:
-        fingerprint = plan.record["fingerprint"]
+    def _begin(self, plan: "Plan", name: str | None, replace: bool, ids: list[int]) -> runs.Run:
+        record = plan.record | {"lexicon_id": ids[0], "test_ids": ids[1:]}
         with self.store.reading() as connection:
-            if run := runs.same(connection, fingerprint, name, replace):
+            if run := runs.same(connection, record, name, replace):
                 log.info("%s the run %s.", "Reusing" if run.finished else "Resuming", run.name)
                 return run
         size = f"{plan.predictions:,} predictions, about {plan.disk / 1e6:,.0f} MB"
@@ -101,14 +98,13 @@ class Running(Core):
         if plan.predictions >= LARGE_RUN:
             log.info("%s configs make %s.", f"{len(plan.configs):,}", size)
         tables = plan.tables()
-        record = plan.record | {"lexicon_id": ids[0], "test_ids": ids[1:], "is_default": is_default}
         comments = {setting.name: setting.help for setting in plan.learner.settings}
         default_name = f"{plan.learner_name}-{plan.lexicon.name}"
         with self.store.writing() as connection:
             listed = lexicons.listed(connection)
             if [listed.get(each.name) for each in (plan.lexicon, *plan.others)] != ids:
                 raise LexdbError("The data was replaced as the run began. Repeat the command.")
-            return runs.same(connection, fingerprint, name, replace) or runs.begin(
+            return runs.same(connection, record, name, replace) or runs.begin(
                 connection, record, name, default_name, tables, comments
             )
 
