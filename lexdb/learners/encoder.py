@@ -1,0 +1,202 @@
+"""Words as feature vectors, and pairs as labels."""
+
+from functools import cache, cached_property, lru_cache
+from typing import NamedTuple
+
+import polars as pl
+
+from lexdb.errors import LexdbError, unknown
+from lexdb.learners.declaration import Config
+from lexdb.learners.encoding import ALL_COLUMNS, ENCODING, NO_COLUMNS, SYLLABLE_PARTS
+from lexdb.lexicon import Lexicon
+from lexdb.phonology.inventory import Inventory, one_of
+from lexdb.phonology.syllables import constituents
+
+POINTER = ">"  # delta padding writes one per syllable that a value is borrowed over
+GRAPHEME_CONTEXT = 4  # a missing letter is guessed from at most this many segments
+
+
+class Feature(NamedTuple):
+    """One column of an encoding. Encodings that have equal features share their values."""
+
+    part: str
+    """A part of a syllable, the grapheme, or one of the lexicon's other columns."""
+    edge: str = ""
+    syllable: int = 0
+    """From 1, at the edge."""
+    padding: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.part}_{self.syllable}" if self.syllable else self.part
+
+
+def encoding_of(config: Config) -> tuple[object, ...]:
+    """The values of the settings that decide a config's features."""
+    return tuple([config[setting.name] for setting in ENCODING])
+
+
+def features(lexicon: Lexicon, config: Config) -> list[Feature]:
+    """A config's features, in the order of the word. Refuses what the lexicon cannot give."""
+    chosen: list[Feature] = []
+    if lexicon.transcribed:
+        edge = config["edge"]
+        places = range(1, config["syllables"] + 1)[:: -1 if edge == "final" else 1]
+        for parts in (SYLLABLE_PARTS[config["alignment"]], ("stress",) * config["stress"]):
+            chosen += [
+                Feature(part, edge, at, config["padding"]) for at in places for part in parts
+            ]
+        if config["grapheme"] and lexicon.entries["base_spelling"].count():
+            chosen.append(Feature("grapheme", edge))
+    for column in _columns(lexicon, config["columns"]):
+        if any(feature.name == column for feature in chosen):
+            raise LexdbError(f"Two features would be called {column}. Rename that column.")
+        chosen.append(Feature(column))
+    if not chosen:
+        raise LexdbError(f"That leaves {lexicon.name} no features. Give syllables or columns.")
+    return chosen
+
+
+def _columns(lexicon: Lexicon, setting: str) -> list[str]:
+    if setting in (NO_COLUMNS, ALL_COLUMNS):
+        return lexicon.extras if setting == ALL_COLUMNS else []
+    names = list(dict.fromkeys(name.strip() for name in setting.split("+")))
+    for name in names:
+        if name not in lexicon.extras:
+            raise unknown("column", name, lexicon.extras)
+    return names
+
+
+class Encoder:
+    """The feature values of some entries, as a learner of `lexicon` sees them."""
+
+    def __init__(self, lexicon: Lexicon, entries: pl.DataFrame) -> None:
+        self.lexicon, self.entries = lexicon, entries
+        self.empty = "∅" if "=" in lexicon.inventory.aliases else "="
+        self.values = cache(self._values)
+        self._places = cache(self._find_places)
+
+    def _values(self, feature: Feature) -> pl.Series:
+        if feature.syllable:
+            values = self._of_syllable(feature)
+        elif feature.edge:
+            values = self._graphemes(feature.edge)
+        elif feature.part in self.entries:
+            values = self.entries[feature.part]
+        else:
+            values = pl.repeat(None, len(self.entries), dtype=pl.String, eager=True)
+        return values.fill_null(self.empty).alias(feature.name)
+
+    @cached_property
+    def _syllables(self) -> pl.Series:
+        return self.entries["syllabified"].str.split(" ")
+
+    @cached_property
+    def _parts(self) -> pl.DataFrame:
+        """Each distinct syllable, with every part that an alignment may ask for."""
+        distinct = self._syllables.explode().drop_nulls().unique().to_frame("syllable")
+        return _divide(distinct, self.lexicon.inventory, self.empty)
+
+    def _find_places(self, edge: str, syllable: int) -> tuple[pl.Series, pl.Series]:
+        """Each word's row of `_parts`, and how many syllables short of that place it ends."""
+        lengths = self._syllables.list.len().cast(pl.Int32)
+        last = lengths.clip(upper_bound=syllable)
+        found = self._syllables.list.get(-last if edge == "final" else last - 1)
+        numbered = self._parts.select("syllable").with_row_index()
+        rows = found.to_frame("syllable").join(numbered, "syllable", "left", maintain_order="left")
+        return rows["index"], syllable - last
+
+    def _of_syllable(self, feature: Feature) -> pl.Series:
+        rows, short = self._places(feature.edge, feature.syllable)
+        values = self._parts[feature.part]
+        if feature.padding == "empty":
+            return values.gather(rows.set(short > 0, None))
+        borrowed = [POINTER * steps + values for steps in range(feature.syllable)]
+        return pl.concat(borrowed, rechunk=True).gather(rows + short * len(values))
+
+    def _graphemes(self, edge: str) -> pl.Series:
+        """A word without a spelling takes the letter of the words that end most like it."""
+        letters = self.entries.select(_letter(edge)).to_series()
+        if not letters.has_nulls():
+            return letters
+        guesses = [
+            _sounds(self.lexicon.inventory, edge, length).replace_strict(
+                *usual.get_columns(), default=None
+            )
+            for length, usual in _usual_letters(self.lexicon, edge).items()
+        ]
+        return self.entries.select(pl.coalesce(letters, *guesses)).to_series()
+
+
+def _divide(syllables: pl.DataFrame, inventory: Inventory, empty: str) -> pl.DataFrame:
+    parts = syllables.with_columns(parts=constituents(pl.col("syllable"), inventory))
+    parts = parts.unnest("parts").with_columns(pl.col("onset", "nucleus", "coda").replace("", None))
+    parts = parts.with_columns(
+        start=pl.coalesce("onset", "nucleus"), peak="nucleus", end=pl.coalesce("coda", "nucleus")
+    )
+
+    def valley(cluster: str) -> str:
+        return min(cluster, key=lambda code: inventory.by_code[code].sonority)
+
+    for margin, cluster in (("onset", "start"), ("coda", "end")):
+        valleys = {each: valley(each) for each in parts[cluster].drop_nulls().unique()}
+        parts = parts.with_columns(
+            pl.col(cluster).str.head(1).alias(f"{margin}_start"),
+            pl.col(cluster).replace(valleys).alias(f"{margin}_valley"),
+            pl.col(cluster).str.tail(1).alias(f"{margin}_end"),
+        )
+    return parts.with_columns(
+        inventory.unpacked(pl.exclude("syllable", "stress")).fill_null(empty),
+        stress=pl.when("stress").then(pl.lit("+")).otherwise(pl.lit("-")),
+    )
+
+
+def _letter(edge: str) -> pl.Expr:
+    spelling = pl.col("base_spelling").replace("", None).str
+    return (spelling.tail(1) if edge == "final" else spelling.head(1)).str.to_lowercase()
+
+
+def _sounds(inventory: Inventory, edge: str, length: int) -> pl.Expr:
+    base = pl.col("base").str.replace_all(one_of(inventory.marks), "").str
+    return base.tail(length) if edge == "final" else base.head(length)
+
+
+@lru_cache(maxsize=4)
+def _usual_letters(lexicon: Lexicon, edge: str) -> dict[int, pl.DataFrame]:
+    """The commonest letter for each run of segments at the edge, by its length, longest first."""
+    spelled = lexicon.lexemes.with_columns(letter=_letter(edge)).drop_nulls("letter")
+    return {
+        length: spelled.group_by(_sounds(lexicon.inventory, edge, length), "letter")
+        .len()
+        .sort("len", "letter", descending=[True, False])
+        .unique("base", keep="first")
+        .drop("len")
+        for length in range(GRAPHEME_CONTEXT, 0, -1)
+    }
+
+
+@lru_cache(maxsize=4)
+def _own_encoder(lexicon: Lexicon) -> Encoder:
+    return Encoder(lexicon, lexicon.entries)
+
+
+def encoder(lexicon: Lexicon, entries: pl.DataFrame | None = None) -> Encoder:
+    """An encoder of `entries`, or the shared one of the lexicon's own."""
+    return _own_encoder(lexicon) if entries is None else Encoder(lexicon, entries)
+
+
+def encode(lexicon: Lexicon, config: Config, entries: pl.DataFrame | None = None) -> pl.DataFrame:
+    """A column of text for each feature, and a row for each of `entries` or the lexicon's own."""
+    return pl.DataFrame(list(map(encoder(lexicon, entries).values, features(lexicon, config))))
+
+
+def labels(lexicon: Lexicon, config: Config) -> pl.Series:
+    """What is to be learned of each entry: its class, or its packed change."""
+    values = lexicon.entries["class" if config["labels"] == "categorical" else "change"]
+    if values.has_nulls():
+        lacking = "classes" if config["labels"] == "categorical" else "transcribed derived forms"
+        raise LexdbError(
+            f"{config['labels'].capitalize()} labels need {lacking}, which {lexicon.name} lacks. "
+            "Choose other labels."
+        )
+    return values.alias("label")
