@@ -1,5 +1,30 @@
-"""The mgl learner."""
+"""Albright and Hayes's minimal generalization learner."""
 
-from lexdb.learners.declaration import Learner
+from lexdb.learners.declaration import Learner, Setting
 
-LEARNER = Learner("mgl", "", __name__, ())
+LEARNING = (
+    Setting("features", True, "Generalize to natural classes, and not only to shared segments."),
+    Setting("phonology", False, "Learn to repair the lexicon's illicit sequences."),
+    Setting("doppelgangers", False, "Try each change in the contexts of its siblings."),
+)
+SCORING = (
+    Setting("impugnment", True, "Distrust a rule that owes its hits to a narrower one."),
+    Setting(
+        "ranking",
+        "confidence",
+        "What scores a rule; smoothed is hits / (scope + smoothing).",
+        ("confidence", "reliability", "smoothed"),
+    ),
+    Setting("lower_confidence", 0.75, "Level of a rule's lower limit.", low=0.5, high=0.999),
+    Setting("upper_confidence", 0.75, "Level of impugnment's upper limit.", low=0.5, high=0.999),
+    Setting("smoothing", 10.0, "What the smoothed ranking adds to a rule's scope."),
+)
+
+LEARNER = Learner(
+    "mgl",
+    "Minimal generalization: rules over natural classes, scored by their reliability.",
+    __name__,
+    (*LEARNING, *SCORING),
+    unit_settings=tuple(setting.name for setting in LEARNING),
+    model_bytes=200,
+)
