@@ -1,0 +1,55 @@
+"""Answering with a tree or its rules."""
+
+from collections import defaultdict
+
+import numpy as np
+import polars as pl
+
+from lexdb.learners.c45 import tables
+from lexdb.learners.c45.model import Model, model
+from lexdb.learners.c45.splits import Codes
+from lexdb.learners.job import OUTPUTS, Job, Result
+from lexdb.phonology.changes import apply
+
+
+def learn(job: Job) -> Result:
+    """The configs share one tree, and differ only in whether it or its rules decide."""
+    learned = model(job.train, next(iter(job.configs.values())))
+    columns = learned.encode(job.test)
+    candidates = pl.concat(
+        _candidates(learned, job.test, columns, config["classifier"]).with_columns(config=number)
+        for number, config in job.configs.items()
+    )
+    stored = {}
+    if job.stored:
+        configs = pl.DataFrame({"config": list(job.configs)})
+        stored = {
+            name: configs.join(rows, how="cross", maintain_order="left_right")
+            for name, rows in tables.of(learned).items()
+        }
+    return Result.from_candidates(job, candidates, learned.forms, stored)
+
+
+def _candidates(
+    learned: Model, test: pl.DataFrame, columns: Codes, classifier: str
+) -> pl.DataFrame:
+    """Each row's labels, best first, scored by their shares of the cases that decide it."""
+    names, bases = learned.label_names.to_list(), test["base"].to_list()
+    candidates: list[tuple[int, str | None, str | None, float]] = []
+    for rows, cases, first in learned.decide(columns, classifier):
+        counts = np.bincount(learned.labels[cases], minlength=len(names))
+        ranked = (-counts).argsort(kind="stable")[: np.count_nonzero(counts)].tolist()
+        ranked = list(dict.fromkeys(ranked if first is None else [first, *ranked]))
+        shares = [(names[label], counts[label].item() / len(cases)) for label in ranked]
+        for row in rows.tolist():
+            if not learned.forms:
+                candidates += [(row, class_, None, share) for class_, share in shares]
+                continue
+            forms: dict[str, float] = defaultdict(float)
+            for change, share in shares:
+                forms[apply(change, bases[row])] += share
+            best = (
+                sorted(forms.items(), key=lambda form: -form[1]) if first is None else forms.items()
+            )
+            candidates += [(row, None, form, share) for form, share in best]
+    return pl.DataFrame(candidates, {**OUTPUTS, "score": pl.Float64()}, orient="row")

@@ -1,0 +1,105 @@
+"""A tree and its rules, with the names that their codes stand for."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property, lru_cache
+from itertools import compress
+from operator import not_
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from lexdb.learners import encoder
+from lexdb.learners.c45 import LEARNER, tree
+from lexdb.learners.c45.rules import Condition, Coverage, Rule, extract, members, paths
+from lexdb.learners.c45.splits import Codes, Splitter
+from lexdb.learners.declaration import Config
+from lexdb.lexicon import Lexicon
+
+RULE_CONFIDENCE = 0.25  # rules are rated at C4.5's usual level where the tree is left unpruned
+
+
+class Named(NamedTuple):
+    """A condition in the encoding's own words."""
+
+    feature: str
+    negated: bool
+    values: list[str]
+
+    def holds(self, encoded: Mapping[str, str]) -> bool:
+        return (encoded[self.feature] in self.values) != self.negated
+
+    def __str__(self) -> str:
+        if len(self.values) == 1:
+            return f"{self.feature} {'is not' if self.negated else 'is'} {self.values[0]}"
+        return f"{self.feature} {'not in' if self.negated else 'in'} [{', '.join(self.values)}]"
+
+
+class Model:
+    """Values and labels are numbered in order of first appearance, which decides ties."""
+
+    def __init__(self, train: Lexicon, config: Config) -> None:
+        self.train, self.config = train, config
+        encoded, labels = encoder.encode(train, config), encoder.labels(train, config)
+        self.features = encoded.columns
+        self.values = [column.unique(maintain_order=True) for column in encoded]
+        self.label_names = labels.unique(maintain_order=True)
+        self.columns = _numbered(encoded, self.values)
+        self.labels = _numbered(labels.to_frame(), [self.label_names])[0]
+        self.value_counts = [len(values) for values in self.values]
+        self.cover = Coverage(self.columns, self.value_counts)
+        self.forms: bool = config["labels"] == "transformation"
+        self.confidence: float = config["pruning"] or RULE_CONFIDENCE
+        splitter = Splitter(self.columns, self.labels, config["splits"], config["min_cases"])
+        self.root = tree.grow(splitter)
+        if config["pruning"]:
+            tree.prune(self.root, self.columns, self.labels, self.confidence, config["raising"])
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        leaves = paths(self.root, self.labels)
+        return extract(leaves, self.cover, self.labels, self.confidence)
+
+    def encode(self, entries: pl.DataFrame) -> Codes:
+        """Features by entries. A value that no training case has is -1."""
+        return _numbered(encoder.encode(self.train, self.config, entries), self.values)
+
+    def decide(self, columns: Codes, classifier: str) -> Iterator[tuple[Codes, Codes, int | None]]:
+        """Rows that are decided together, the cases that speak for them, and a rule's label."""
+        if classifier == "tree":
+            for node, _, rows in self.root.route(columns, np.arange(columns.shape[1], dtype="i4")):
+                yield rows, node.cases, None
+            return
+        asked = Coverage(columns, self.value_counts)
+        decided = asked.decided(self.rules), self.cover.decided(self.rules)
+        for rule, taken, cases in zip(self.rules, *decided, strict=True):
+            if taken:
+                yield asked.rows(taken), self.cover.rows(cases or self.cover.everything), rule.label
+
+    def named(self, condition: Condition) -> Named:
+        feature, allowed = condition
+        *known, unseen = members(allowed, self.value_counts[feature] + 1).tolist()
+        listed = compress(self._texts[feature], map(not_, known) if unseen else known)
+        return Named(self.features[feature], unseen, sorted(listed))
+
+    @cached_property
+    def _texts(self) -> list[list[str]]:
+        return [values.to_list() for values in self.values]
+
+
+def _numbered(frame: pl.DataFrame, values: list[pl.Series]) -> Codes:
+    codes = [
+        column.cast(pl.Enum(known), strict=False).to_physical().cast(pl.Int32).fill_null(-1)
+        for column, known in zip(frame, values, strict=True)
+    ]
+    return np.array([column.to_numpy() for column in codes])
+
+
+def model(train: Lexicon, config: Config) -> Model:
+    """The model for a config. The last few are kept, so that a second question is instant."""
+    return _model(train, tuple((name, config[name]) for name in LEARNER.unit_settings))
+
+
+@lru_cache(maxsize=4)
+def _model(train: Lexicon, settings: tuple[tuple[str, Any], ...]) -> Model:
+    return Model(train, dict(settings))

@@ -1,0 +1,111 @@
+"""How alike segments are, and how far words are apart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexdb.errors import LexdbError
+from lexdb.learners.kernels import kernel
+from lexdb.phonology.inventory import Inventory
+
+LANES = 32  # words of one length are aligned side by side, in the processor's vector registers
+MAX_NATURAL_CLASSES = 1_000_000
+
+
+def natural_classes(inventory: Inventory) -> set[int]:
+    """Every set of segments that some feature values pick out, as bits in inventory order."""
+    classes: set[int] = set()
+    for values in zip(*(segment.values for segment in inventory.segments), strict=True):
+        for value in set(values) - {None}:
+            members = sum(1 << at for at, other in enumerate(values) if other == value)
+            classes |= {members, *(members & other for other in classes)}
+            if len(classes) > MAX_NATURAL_CLASSES:
+                raise LexdbError(
+                    f"The inventory {inventory.name} has over {MAX_NATURAL_CLASSES:,} natural "
+                    "classes. Give it fewer features, or use --substitution flat."
+                )
+    return classes - {0}
+
+
+@lru_cache(maxsize=8)
+def substitution_costs(inventory: Inventory, substitution: str) -> NDArray[np.float64]:
+    """For each two segments, the share of their natural classes that holds only one of them."""
+    size = len(inventory.segments)
+    classes = natural_classes(inventory) if substitution == "classes" else set()
+    width = -(-size // 8)
+    packed = np.frombuffer(b"".join(each.to_bytes(width, "little") for each in classes), np.uint8)
+    members = np.unpackbits(packed.reshape(-1, width), 1, size, "little").astype(np.float32)
+    shared = (members.T @ members).astype(np.float64)
+    either = shared.diagonal() + shared.diagonal()[:, None] - shared
+    costs: NDArray[np.float64] = 1 - shared / np.maximum(either, 1)
+    np.fill_diagonal(costs, 0)
+    return costs
+
+
+def numbered(words: Sequence[str], inventory: Inventory) -> NDArray[np.int32]:
+    """The segments of packed words, end to end, by their places in the inventory."""
+    places = {ord(code): place for place, code in enumerate(inventory.by_code)}
+    return np.frombuffer("".join(words).translate(places).encode("utf-32-le"), np.int32)
+
+
+@dataclass(frozen=True)
+class Aligner:
+    """The cheapest edit alignments of any word with each of some sorted words."""
+
+    inventory: Inventory
+    segments: NDArray[np.int32]
+    lengths: NDArray[np.int64]
+    indel: float
+    savings: NDArray[np.float32]
+    """What pairing two segments saves over deleting one and inserting the other."""
+
+    @classmethod
+    def of(cls, words: list[str], inventory: Inventory, indel: float, substitution: str) -> Self:
+        savings = 2 * indel - substitution_costs(inventory, substitution)
+        lengths = np.array([len(word) for word in words], np.int64)
+        return cls(inventory, numbered(words, inventory), lengths, indel, savings.astype("f4"))
+
+    def distances(self, words: list[str]) -> NDArray[np.float32]:
+        """Its own words by `LANES`, for at most that many words of one length."""
+        lanes = np.resize(numbered(words, self.inventory), (LANES, len(words[0])))
+        savings = np.ascontiguousarray(self.savings[:, lanes.T])
+        table = np.zeros((self.lengths.max() + 1, len(words[0]) + 1, LANES), np.float32)
+        distances = np.empty((len(self.lengths), LANES), np.float32)
+        _align(self.segments, self.lengths, savings, self.indel, table, distances)
+        return distances
+
+
+@kernel
+def _align(
+    segments: NDArray[np.int32],
+    lengths: NDArray[np.int64],
+    savings: NDArray[np.float32],
+    indel: float,
+    table: NDArray[np.float32],
+    distances: NDArray[np.float32],
+) -> None:
+    """Find the greatest saving. A word reuses the rows of what it shares with the one before."""
+    width = savings.shape[1]
+    start = previous = 0
+    for word, length in enumerate(lengths):
+        shared = 0
+        while (
+            shared < min(length, start - previous)
+            and segments[start + shared] == segments[previous + shared]
+        ):
+            shared += 1
+        for row in range(shared, length):
+            segment = segments[start + row]
+            for at in range(width):
+                for lane in range(LANES):
+                    paired = table[row, at, lane] + savings[segment, at, lane]
+                    skipped = max(table[row, at + 1, lane], table[row + 1, at, lane])
+                    table[row + 1, at + 1, lane] = max(paired, skipped)
+        unaligned = np.float32(indel * (length + width))
+        for lane in range(LANES):
+            distances[word, lane] = max(unaligned - table[length, width, lane], np.float32(0))
+        previous, start = start, start + length
