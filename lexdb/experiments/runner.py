@@ -39,7 +39,12 @@ def compute(plan: Plan, unit: Unit, threads: int = 1) -> Tables:
         for test in tests
     ]
     test = pl.concat([train.entries.clear(), *items], how="diagonal").rechunk()
-    job = Job(train, test, unit.configs, any(test.leave_one_out for test in tests), threads)
+    attested = None
+    if len(tests) == 1 and not plan.keeps_candidates(tests[0]):
+        row = pl.col("lexeme").rank("dense").cast(pl.Int32) - 1
+        attested = tests[0].lexicon.entries.select(row.alias("row"), "class", form="derived")
+    leave_one_out = any(test.leave_one_out for test in tests)
+    job = Job(train, test, unit.configs, leave_one_out, threads, attested=attested)
     result = plan.learner.module.learn(job)
     tables: Tables = dict(result.tables)
     if tests:

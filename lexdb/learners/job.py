@@ -27,6 +27,8 @@ class Job:
     threads: int = 1
     stored: bool = True
     """Whether the result's tables are wanted."""
+    attested: pl.DataFrame | None = None
+    """`OUTPUTS`. If given, the result needs only these outputs and the predictions."""
 
 
 @dataclass(frozen=True)

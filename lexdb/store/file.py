@@ -163,7 +163,10 @@ class Store:
         self._checked = True
         if definitions != schema.definitions() and self.writable:
             with self.writing() as connection:
-                schema.define_views(connection)
+                try:
+                    schema.define_views(connection)
+                except (duckdb.CatalogException, duckdb.BinderException) as error:
+                    raise duckdb.IOException(str(error)) from None
 
     def _create(self) -> None:
         # Built aside and linked into place, so that nobody ever sees half a store.
