@@ -5,9 +5,8 @@ from lexdb.workbench.importing import Importing
 from lexdb.workbench.neighbours import Neighbours
 from lexdb.workbench.predicting import Predicting
 from lexdb.workbench.reporting import Reporting
-from lexdb.workbench.rules import Rules
 from lexdb.workbench.stimuli import Stimuli
 
 
-class Workbench(Reporting, Stimuli, Rules, Importing, Predicting, Neighbours, Browsing):
+class Workbench(Reporting, Stimuli, Browsing, Importing, Predicting, Neighbours):
     """A store, with a method for each command. Rows come back as Polars frames."""
