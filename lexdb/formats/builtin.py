@@ -4,9 +4,11 @@ from importlib.resources import files
 
 import polars as pl
 
+from lexdb.formats.problems import LINE, Problems
 from lexdb.lexicon import Lexicon, complete
-from lexdb.phonology.inventory import Inventory, Role, Segment
+from lexdb.phonology.inventory import Inventory
 
+INVENTORIES = ("nl", "en")
 BUILT_IN = {"nl-plural": "nl", "nl-diminutive": "nl", "en-past": "en"}
 
 
@@ -16,18 +18,10 @@ def _table(path: str) -> pl.DataFrame:
 
 
 def inventory(name: str) -> Inventory:
-    table = _table(f"inventories/{name}.tsv")
-    features = table.columns[3:]
-    segments = []
-    for row in table.iter_rows(named=True):
-        values = tuple({"+": 1, "-": 0}.get(row[feature]) for feature in features)
-        role: Role = (
-            "stress" if row["stress"] == "+" else "vowel" if row["syllabic"] == "+" else "consonant"
-        )
-        segments.append(
-            Segment(row["segment"], row["ipa"], role, int(row["sonority"] or 0), values)
-        )
-    return Inventory(name, tuple(features), tuple(segments))
+    from lexdb.formats import features
+
+    table = _table(f"inventories/{name}.tsv").with_row_index(LINE, 2)
+    return features.inventory(name, table, Problems(name))
 
 
 def read(name: str) -> tuple[Lexicon, dict[str, pl.DataFrame]]:

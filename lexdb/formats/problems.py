@@ -1,0 +1,91 @@
+"""Collecting everything that is wrong with a file, so that one pass reports it all."""
+
+import logging
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from lexdb.errors import LexdbError
+
+LINE = "#line"  # the column that says where in its file each row stands
+LISTED_LINES = 50
+QUOTED_LENGTH = 60
+
+log = logging.getLogger("lexdb")
+
+
+@dataclass
+class Problems:
+    """The faults of one source, each with its lines. With `skip`, they only cost their rows."""
+
+    source: str
+    skip: bool = False
+    found: dict[str, list[int]] = field(default_factory=dict)
+
+    def add(self, line: int, message: str) -> None:
+        self.found.setdefault(message, []).append(line)
+
+    def reject(self, rows: pl.DataFrame, bad: pl.Expr, message: str | pl.Expr) -> None:
+        """Record a problem for each row that is `bad`."""
+        text = pl.lit(message) if isinstance(message, str) else message
+        for line, each in rows.filter(bad).select(LINE, text.alias("message")).iter_rows():
+            self.add(line, each)
+
+    @property
+    def lines(self) -> set[int]:
+        return {line for lines in self.found.values() for line in lines}
+
+    def settle(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Raise all problems as one error or, with `skip`, log them and return the other rows."""
+        if not self.found:
+            return rows
+        if not self.skip:
+            raise self.error(f"nothing was imported, because of these problems:\n{self}")
+        log.warning("%s: skipped the rows with these problems:\n%s", self.source, self)
+        return rows.filter(~pl.col(LINE).is_in(self.lines))
+
+    def error(self, message: str) -> LexdbError:
+        return LexdbError(f"{self.source}: {message}")
+
+    def note(self, message: str) -> None:
+        log.info("%s: %s", self.source, message)
+
+    def __str__(self) -> str:
+        ordered = sorted(self.found.items(), key=lambda found: min(found[1]))
+        return "\n".join(f"  {places(lines)}: {message}" for message, lines in ordered)
+
+
+def places(lines: list[int]) -> str:
+    """Such as `line 3` or `lines 3, 8`."""
+    lines = sorted(set(lines))
+    more = f" and {len(lines) - LISTED_LINES:,} more" if len(lines) > LISTED_LINES else ""
+    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:LISTED_LINES]))}{more}"
+
+
+def numbers(rows: pl.DataFrame, column: str, problems: Problems) -> pl.Series:
+    """A column of text as finite numbers. A decimal comma is read unless it may mark thousands."""
+    text = pl.col(column).str.replace_all("−", "-").str.replace_all(r"[\s'’]", "")
+    text = pl.when(~text.str.to_lowercase().is_in(["", "na", "n/a", "#n/a", "nan", "null"])).then(
+        text
+    )
+
+    def some(pattern: str) -> bool:
+        return bool(rows.select(text.str.contains(pattern).any()).item())
+
+    unsure = text.str.contains(r"^-?[1-9]\d{0,2},\d{3}$")
+    if some(r",\d{3}[,.]"):
+        digits = pl.when(text.str.contains(r"^-?\d{1,3}(,\d{3})+(\.\d+)?$"))
+        plain = digits.then(text.str.replace_all(",", "")).otherwise(text)
+    elif some(r",(\d{1,2}|\d{4,})$|^-?(0|\d{4,}),\d|\.\d{3}[,.]"):
+        digits = pl.when(text.str.contains(r"^-?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$"))
+        plain = digits.then(text.str.replace_all(r"\.", "")).otherwise(text).str.replace(",", ".")
+    else:
+        plain = text
+    value = plain.cast(pl.Float64, strict=False)
+    fault = pl.when(unsure).then(pl.lit("may have decimals or thousands. Write it without a comma"))
+    fault = fault.otherwise(pl.lit("is not a number"))
+    message = pl.format(
+        "{} '{}' {}.", pl.lit(column), pl.col(column).str.head(QUOTED_LENGTH), fault
+    )
+    problems.reject(rows, text.is_not_null() & ~value.is_finite().fill_null(False), message)
+    return rows.select(value.alias(column)).to_series()
