@@ -1,0 +1,55 @@
+"""A run's encodings as rows for the store. A feature is stored once, however many have it."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from lexdb.errors import LexdbError
+from lexdb.learners.declaration import Config
+from lexdb.learners.encoder import Feature, encoder, encoding_of, features, labels
+from lexdb.lexicon import Lexicon
+
+
+def describe(
+    lexicon: Lexicon, tests: Sequence[Lexicon], configs: dict[int, Config]
+) -> dict[str, pl.DataFrame]:
+    """Check that the configs suit the data, and lay out the features of all its entries."""
+    for kind in {config["labels"] for config in configs.values()}:
+        labels(lexicon, {"labels": kind})
+    firsts: dict[object, int] = {}
+    encodings = [firsts.setdefault(encoding_of(c), number) for number, c in configs.items()]
+    numbers: dict[Feature, int] = {}
+    members = [
+        (first, position, feature.name, numbers.setdefault(feature, len(numbers) + 1))
+        for first in firsts.values()
+        for position, feature in enumerate(features(lexicon, configs[first]), 1)
+    ]
+    for test in tests:
+        _check(lexicon, test, list(numbers))
+    others = {test.name: encoder(lexicon, test.entries) for test in tests}
+    values = [
+        pl.LazyFrame({"value": words.values(feature), "items": words.entries["item"]})
+        .group_by("value", maintain_order=True)
+        .agg("items")
+        .with_columns(feature_number=number, lexicon=pl.lit(name))
+        for name, words in (others | {lexicon.name: encoder(lexicon)}).items()
+        for feature, number in numbers.items()
+    ]
+    columns = ["encoding", "position", "feature", "feature_number"]
+    return {
+        "config_encodings": pl.DataFrame({"config": list(configs), "encoding": encodings}),
+        "encodings": pl.DataFrame(members, columns, orient="row"),
+        "feature_values": pl.concat(values).collect(),
+    }
+
+
+def _check(lexicon: Lexicon, test: Lexicon, used: list[Feature]) -> None:
+    if lexicon.transcribed != test.transcribed:
+        raise LexdbError(f"Only one of {lexicon.name} and {test.name} has transcriptions.")
+    if not lexicon.transcribed and lexicon.extras != test.extras:
+        raise LexdbError(f"{lexicon.name} and {test.name} do not have the same features.")
+    for feature in used:
+        if not feature.edge and feature.part not in test.extras:
+            raise LexdbError(
+                f"{test.name} has no column {feature.part}. Add it, or leave it out of columns."
+            )

@@ -1,0 +1,103 @@
+"""What lies behind one word's prediction: its features' weights, and who votes."""
+
+import numpy as np
+import polars as pl
+
+from lexdb.learners.declaration import Config
+from lexdb.learners.encoder import encode, features
+from lexdb.learners.mbl import DECAYS
+from lexdb.learners.mbl.memory import Memory, Testing, training
+from lexdb.learners.mbl.search import shift
+from lexdb.learners.mbl.voting import factor
+from lexdb.learners.mbl.weights import EPSILON, Floats, Integers, differences, metric_of, weigh
+from lexdb.lexicon import Lexicon
+
+
+class Explanation:
+    """The search for one entry, done in the open."""
+
+    def __init__(self, lexicon: Lexicon, word: pl.DataFrame, config: Config, hide: bool) -> None:
+        self.lexicon, self.word, self.config = lexicon, word, config
+        self.metric, merging = metric_of(config), config["merging"]
+        self.test = Testing(training(lexicon, config["labels"]), word, hide)
+        self.memory = Memory(self.test, features(lexicon, config))
+        self.counts = self.memory.counts(merging)
+        self.exemplars = self.memory.exemplars(merging, self.counts)
+        self.query = self.memory.queries(merging)
+        shift(self.exemplars, self.counts, self.query.hidden, -1)
+        self.weights = weigh(self.counts, self.metric.weighting)
+        self.word_order = np.argsort(self.memory.positions)
+
+    def encoding(self) -> pl.DataFrame:
+        """The word's features, with their values and weights."""
+        values = encode(self.lexicon, self.config, self.word)
+        weights = self.weights[self.word_order]
+        return pl.DataFrame({"feature": values.columns, "value": values.row(0), "weight": weights})
+
+    def neighbours(self) -> pl.DataFrame:
+        """The entries that vote, nearest first, with each feature's part of their distance."""
+        entries = self._entries()
+        types = self.memory.entry_type[entries]
+        vectors = np.searchsorted(self.exemplars.first_type, types, "right") - 1
+        parts = self._parts()[self.exemplars.vectors[vectors]]
+        distances = parts[:, self.exemplars.sum_order].cumsum(axis=1)[:, -1]
+        labels = self.exemplars.type_label[types]
+        shells, votes = self._votes(distances, labels, vectors == self.query.match[0])
+        voters = np.flatnonzero(shells >= 0)
+        rows, unpacked = self.lexicon.entries[entries[voters]], self.lexicon.inventory.unpacked
+        described = rows.select(
+            pl.Series("rank", shells[voters] + 1),
+            pl.Series("distance", distances[voters]),
+            "item",
+            pl.col("base_spelling").alias("spelling"),
+            unpacked(pl.col("base", "derived")),
+            "class",
+            self.test.train.label_texts.gather(labels[voters]),
+            pl.Series("vote", votes[voters] / votes.sum()),
+        )
+        for at in self.word_order:
+            name = self.memory.features[at].name
+            column = pl.Series(f"{name}_part" if name in described else name, parts[voters, at])
+            described = described.with_columns(column)
+        return described.sort("rank", "item")
+
+    def _entries(self) -> Integers:
+        """Those in memory. Of merged ones, the first stands for all."""
+        entries = np.flatnonzero(self.lexicon.entries["lexeme"] != self.test.lexemes[0])
+        if self.config["merging"]:
+            return entries[np.unique(self.memory.entry_type[entries], return_index=True)[1]]
+        return entries
+
+    def _parts(self) -> Floats:
+        """The weighted distance from the word's own value to every value of every feature."""
+        return np.concatenate(
+            [
+                differences(self.counts, feature, value, self.metric) * self.weights[feature]
+                for feature, value in enumerate(self.query.vectors[0].tolist())
+            ]
+        )
+
+    def _votes(
+        self, distances: Floats, labels: Integers, exact: np.ndarray
+    ) -> tuple[Integers, Floats]:
+        """Each exemplar's shell, or -1 if it has no say, and its vote."""
+        k, decay = self.config["k"], DECAYS.index(self.config["decay"])
+        shape = self.config["decay_rate"], self.config["decay_power"]
+        nearest, beyond = [], distances
+        for _ in range(k + 1):
+            nearest.append(beyond.min(initial=np.inf))
+            beyond = beyond[beyond - nearest[-1] >= EPSILON]
+        shells = np.searchsorted(nearest, distances, "right") - 1
+        if k == 1 and exact.any():
+            shells[(shells == 0) & ~exact] = -1
+        polls = []
+        for width in (k, k + 1):
+            voting = np.where(shells < width, shells, -1)
+            factors = [factor(d, nearest[0], nearest[width - 1], decay, *shape) for d in nearest]
+            polls.append((voting, np.where(voting >= 0, np.array(factors)[voting], 0)))
+            tally = np.zeros((width + 1, labels.max(initial=0) + 1))
+            np.add.at(tally, (voting, labels), 1)
+            totals = sum(tally[at] * factors[at] for at in range(voting.max(initial=0) + 1))
+            if np.count_nonzero(np.max(totals) - totals < EPSILON) == 1:
+                return polls[-1]
+        return polls[0]
