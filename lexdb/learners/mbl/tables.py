@@ -31,7 +31,7 @@ def count_tables(
     return {
         "config_memories": users.with_columns(**metrics),
         "memories": summaries.select(
-            "memory", "totals", labels=pl.lit(train.label_texts.implode())
+            "memory", "totals", labels=pl.lit(train.label_texts).implode()
         ),
         "value_counts": pl.concat([_values(train, *memory) for memory in memories]),
     }
