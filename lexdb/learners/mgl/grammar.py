@@ -1,0 +1,164 @@
+"""Learning the rules of a lexicon, each with its scope and hits."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from lexdb.learners.mgl.cells import ByLiterals, Cell, cells
+from lexdb.learners.mgl.phonology import Phonology, discover
+from lexdb.learners.mgl.sides import MAX_RULES, Context, Sides, too_many
+from lexdb.learners.mgl.sites import Analysis, Sites, Target, analyse, leftmost, sites_of
+from lexdb.lexicon import Lexicon
+
+EXAMPLES = 3
+
+Siblings = dict[str, set[Context]]
+"""For one target, the contexts of the words that show each insertion."""
+
+
+class Change(NamedTuple):
+    target: Target
+    inserted: str
+
+
+class Rule(NamedTuple):
+    change: int
+    left: str
+    right: str
+    scope: int
+    hits: int
+
+
+class Placed(NamedTuple):
+    """The rules of one change that share their literals, and so are numbered in a row."""
+
+    change: int
+    first: int
+    tails: list[Context]
+
+
+class Grammar:
+    """The general rules, then one word rule for each distinct pair.
+
+    Nothing in it depends on the order of the entries.
+    """
+
+    def __init__(
+        self, lexicon: Lexicon, features: bool, phonology: bool, doppelgangers: bool
+    ) -> None:
+        self.lexicon = lexicon
+        self.entries = lexicon.entries.drop_nulls("derived").sort(
+            -pl.col("frequency").fill_null(0), "base", "derived", "base_spelling", "item"
+        )
+        self.sides = Sides(lexicon.inventory, features)
+        self.rules: list[Rule] = []
+        self.examples: list[int] = []
+        """For each rule, `EXAMPLES` hits and as many exceptions: rows of `entries`, or -1."""
+        self.placed: dict[Target, ByLiterals[list[Placed]]] = {}
+        self.word_rules: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        """By base, with the derived form."""
+
+        bases, derived = self.entries["base"].to_list(), self.entries["derived"].to_list()
+        analyses = list(map(analyse, bases, derived))
+        self.changes = [Change(*each) for each in sorted({each[:2] for each in analyses})]
+        self._numbers = {change: number for number, change in enumerate(self.changes)}
+        self.entry_changes = [self._numbers[each[:2]] for each in analyses]  # type: ignore[index]
+        shown = _recurring(analyses, doppelgangers)
+        self.phonology = Phonology({})
+        if phonology and lexicon.illicit:
+            self.phonology = discover(sites_of(shown, bases), shown, derived, lexicon.illicit)
+        for sites in sites_of(shown, bases):
+            self._add_general_rules(sites, shown[sites.target], derived, doppelgangers)
+        self.general = len(self.rules)
+        """How many of the rules are general."""
+        self._add_word_rules(bases, derived, analyses)
+        self.hits = np.array([rule.hits for rule in self.rules], np.int64)
+        self.scopes = np.array([rule.scope for rule in self.rules], np.int64)
+
+    def _add_general_rules(
+        self, sites: Sites, siblings: Siblings, derived: Sequence[str], doppelgangers: bool
+    ) -> None:
+        insertions = self.phonology.insertions(sites, derived, siblings)
+        wanted: ByLiterals[dict[str, list[Context]]] = defaultdict(lambda: defaultdict(dict))
+        for inserted, words in siblings.items():
+            for (left, right), tails in self.sides.contexts(words):
+                wanted[left][right][inserted] = tails
+        placed = self.placed[sites.target] = defaultdict(dict)
+        for left, right, own, cell in cells(self.sides, wanted, sites.lefts, sites.rights):
+            right_for = defaultdict(list)
+            for place, site in enumerate(cell.rows):
+                for inserted in insertions[site]:
+                    right_for[inserted].append(place)
+            if doppelgangers:
+                pooled = sorted({tail for tails in own.values() for tail in tails})
+                own = dict.fromkeys(sorted(right_for.keys() & siblings.keys()), pooled)
+            placed[left][right] = list(self._score(sites, cell, (left, right), own, right_for))
+
+    def _score(
+        self,
+        sites: Sites,
+        cell: Cell,
+        literals: Context,
+        contexts: Mapping[str, Iterable[Context]],
+        right_for: Mapping[str, list[int]],
+    ) -> Iterator[Placed]:
+        """Add the rules of one cell that have a hit."""
+        rules, examples, (left, right) = self.rules, self.examples, literals
+        firsts, words = sites.first_of_each_word(cell), sites.words
+        by_bit = [-1, *[words[site] for site in reversed(cell.rows)]]
+        for inserted, tails in contexts.items():
+            change, first = self._numbers[sites.target, inserted], len(rules)  # type: ignore[index]
+            correct, kept = cell.subset(right_for[inserted]), []
+            for tail in tails:
+                matches = cell.left[tail[0]] & cell.right[tail[1]]
+                if firsts:
+                    matches = leftmost(matches, firsts)
+                if hits := matches & correct:
+                    counts = matches.bit_count(), hits.bit_count()
+                    rules.append(Rule(change, left + tail[0], right + tail[1], *counts))
+                    kept.append(tail)
+                    for subset in (hits, matches ^ hits):
+                        for _ in range(EXAMPLES):
+                            examples.append(by_bit[top := subset.bit_length()])
+                            subset ^= 1 << top >> 1
+            if len(rules) > MAX_RULES:
+                raise too_many("rules", MAX_RULES)
+            yield Placed(change, first, kept)
+
+    def _add_word_rules(
+        self, bases: list[str], derived: list[str], analyses: list[Analysis]
+    ) -> None:
+        by_base = defaultdict(list)
+        for word, base in enumerate(bases):
+            by_base[base].append(word)
+        padding = [-1] * EXAMPLES
+        for base, words in by_base.items():
+            for form, word in {derived[word]: word for word in words}.items():
+                form = self.phonology.repair(form)
+                if hits := [each for each in words if derived[each] == form]:
+                    misses = [each for each in words if derived[each] != form]
+                    self.word_rules[base].append((len(self.rules), form))
+                    context = analyses[word][2:]
+                    self.rules.append(
+                        Rule(self.entry_changes[word], *context, len(words), len(hits))
+                    )
+                    self.examples += (hits + padding)[:EXAMPLES] + (misses + padding)[:EXAMPLES]
+
+
+def _recurring(analyses: Iterable[Analysis], with_siblings: bool) -> dict[Target, Siblings]:
+    """The changes that two different words show, and perhaps their siblings."""
+    shown: dict[Target, Siblings] = defaultdict(lambda: defaultdict(set))
+    for target, inserted, left, right in analyses:
+        shown[target][inserted].add((left, right))
+    return {
+        target: {
+            inserted: words
+            for inserted, words in sorted(siblings.items())
+            if with_siblings or len(words) > 1
+        }
+        for target, siblings in sorted(shown.items())
+        if any(len(words) > 1 for words in siblings.values())
+    }

@@ -1,0 +1,77 @@
+"""Scoring a grammar's rules under a config, and finding the best ones for new words."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexdb.learners.confidence import lower_limits
+from lexdb.learners.declaration import Config
+from lexdb.learners.mgl.cells import cells
+from lexdb.learners.mgl.grammar import Grammar
+from lexdb.learners.mgl.impugnment import upper_limits
+from lexdb.learners.mgl.sides import Memo
+from lexdb.learners.mgl.sites import leftmost, sites_of
+
+
+class Ranking(NamedTuple):
+    """By rule. Ranks count from 1, and no two are equal."""
+
+    confidence: NDArray[np.float64]
+    score: NDArray[np.float64]
+    rank: NDArray[np.int32]
+
+
+class Ranker:
+    """Ranks one grammar under any config, impugning once for each level."""
+
+    def __init__(self, grammar: Grammar) -> None:
+        self.grammar = grammar
+        self._upper_limits = Memo(lambda level: upper_limits(grammar, level))
+
+    def ranking(self, config: Config) -> Ranking:
+        hits, scopes = self.grammar.hits, self.grammar.scopes
+        confidence = lower_limits(hits, scopes, config["lower_confidence"])
+        if config["impugnment"]:
+            confidence = np.minimum(confidence, self._upper_limits[config["upper_confidence"]])
+        added = config["smoothing"] if config["ranking"] == "smoothed" else 0
+        score = confidence if config["ranking"] == "confidence" else hits / (scopes + added)
+        rank = np.empty(len(hits), np.int32)
+        rank[np.lexsort((-scopes, -confidence, -score))] = np.arange(1, len(hits) + 1)
+        return Ranking(confidence, score, rank)
+
+
+def best_rules(
+    grammar: Grammar, rankings: Sequence[Ranking], bases: Sequence[str]
+) -> Iterator[tuple[int, int, int, str]]:
+    """For each ranking, word and change: the ranking, the word, its best rule and the form."""
+    ranks = [ranking.rank.data for ranking in rankings]
+    for sites in sites_of(grammar.placed, bases):
+        best: list[dict[tuple[int, int], tuple[int, int, int]]] = [{} for _ in ranks]
+        wanted, words = grammar.placed[sites.target], sites.words
+        for _, _, siblings, cell in cells(grammar.sides, wanted, sites.lefts, sites.rights):
+            firsts = sites.first_of_each_word(cell)
+            for change, first, tails in siblings:
+                matches = {
+                    rule: leftmost(subset, firsts) if firsts else subset
+                    for rule, (left, right) in enumerate(tails, first)
+                    if (subset := cell.left[left] & cell.right[right])
+                }
+                for rank, found in zip(ranks, best, strict=True):
+                    taken = 0
+                    for rule in sorted(matches, key=rank.__getitem__):
+                        if new := matches[rule] & ~taken:
+                            taken |= new
+                            for site in cell.listed(new):
+                                key, offer = (words[site], change), (rank[rule], rule, site)
+                                if key not in found or offer < found[key]:
+                                    found[key] = offer
+        forms = Memo(lambda key: grammar.phonology.repair(sites.rewrite(*key)))  # noqa: B023
+        for at, found in enumerate(best):
+            for (word, change), (_, rule, site) in found.items():
+                yield at, word, rule, forms[site, grammar.changes[change].inserted]
+    for word, base in enumerate(bases):
+        for rule, form in grammar.word_rules.get(base, ()):
+            for at in range(len(ranks)):
+                yield at, word, rule, form

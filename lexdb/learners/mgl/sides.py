@@ -1,0 +1,134 @@
+"""The two sides of a rule's context, and their minimal generalizations.
+
+A side is a string that reads outward from the change: exact segments, then perhaps the code of a
+natural class, then `EDGE` if the word must end there. A word's own context is a side too.
+
+What a side holds at some depth is its *state*, a set of bits: whether the edge comes next, the
+conditions that it meets, and which segment it is. Generalizing words is the AND of their states.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import groupby
+from operator import itemgetter
+from os.path import commonprefix
+from typing import TypeVar
+
+from lexdb.errors import LexdbError
+from lexdb.phonology.inventory import Inventory
+from lexdb.phonology.natural_classes import natural_classes
+
+EDGE = " "
+FIRST_CLASS, LAST_CODE = 0x40000, "\U0010ffff"  # Unicode has no letters from here on
+CLASS_CODE = f"[{chr(FIRST_CLASS)}-{LAST_CODE}]"
+MAX_CLASSES, MAX_RULES = 700_000, 5_000_000
+CLOSED = 1
+
+Context = tuple[str, str]
+Key, Value = TypeVar("Key"), TypeVar("Value")
+
+
+def too_many(what: str, limit: int) -> LexdbError:
+    return LexdbError(
+        f"These pairs generalize to more than {limit:,} {what}. "
+        "Learn from fewer with --size, or use --features no or --doppelgangers no."
+    )
+
+
+class Memo(dict[Key, Value]):
+    """A function's results, at the speed of a dictionary."""
+
+    def __init__(self, function: Callable[[Key], Value]) -> None:
+        self.function = function
+
+    def __missing__(self, key: Key) -> Value:
+        self[key] = value = self.function(key)
+        return value
+
+
+class Sides:
+    """The states and the classes of one learning."""
+
+    def __init__(self, inventory: Inventory, features: bool) -> None:
+        self.natural = natural_classes(inventory)
+        self.classes: dict[str, int] = {}
+        """The conditions of each class that has been given a code."""
+        self.width = 1 + len(self.natural.conditions) * features
+        self._states = {
+            code: (met << 1) * features | 1 << at
+            for at, (code, met) in enumerate({**self.natural.met, EDGE: 0}.items(), self.width)
+        }
+        self._shift = self.width + len(self._states)
+        self._codes = Memo(self._new_class)
+        self.states = Memo(self._state)
+        """By the next two characters of a side."""
+        self.digits = Memo(self._digits)
+        """The same in binary, lowest bit first, without the bit for the segment itself."""
+        self.tests = Memo(self._tests)
+        """The bits that a state must have to fit the tail of a side."""
+        self._tails = Memo(self._tail)
+        self._generalize = cache(self._generalizations)
+
+    def contexts(self, words: Iterable[Context]) -> Iterator[tuple[Context, list[Context]]]:
+        """What any two or more of `words` have in common: their literals, with all their tails."""
+        states, shift = self.states, self._shift
+        for left, sharing in _forks(sorted(words)):
+            for right, group in _forks(sorted([(far, near) for near, far in sharing])):
+                at, to = len(left), len(right)
+                met = [states[b[at : at + 2]] << shift | states[a[to : to + 2]] for a, b in group]
+                tails = self._generalize(frozenset(met))
+                yield (left, right), tails if left or right else [t for t in tails if any(t)]
+
+    def _generalizations(self, states: frozenset[int]) -> list[Context]:
+        found: set[int] = set()
+        for state in states:
+            found |= {state & other for other in found}
+            found.add(state)
+            if len(found) > MAX_RULES:
+                raise too_many("rules", MAX_RULES)
+        # Words that still agree on a segment belong to a longer literal.
+        side = (1 << self._shift) - 1
+        segment = side >> self.width << self.width
+        segment |= segment << self._shift
+        general = sorted([state for state in found if not state & segment])
+        tails = self._tails
+        return list(dict.fromkeys([(tails[s >> self._shift], tails[s & side]) for s in general]))
+
+    def _tail(self, state: int) -> str:
+        """A side with no class left is open."""
+        return self._codes[state >> 1] + EDGE * (state & CLOSED) if state > CLOSED else ""
+
+    def _new_class(self, conditions: int) -> str:
+        if len(self.classes) == MAX_CLASSES:
+            raise too_many("natural classes", MAX_CLASSES)
+        code = chr(FIRST_CLASS + len(self.classes))
+        self.classes[code], self._states[code] = conditions, conditions << 1
+        return code
+
+    def _state(self, ahead: str) -> int:
+        return self._states[ahead[0]] | (ahead[1:] == EDGE) if ahead else 0
+
+    def _digits(self, ahead: str) -> str:
+        return format(self.states[ahead], f"0{self.width}b")[: -self.width - 1 : -1]
+
+    def _tests(self, tail: str) -> list[int]:
+        if not tail:
+            return []
+        conditions = self.classes[tail[0]]
+        # A class of all segments needs no conditions to describe it, but still needs a segment.
+        needed = self.natural.shortest(conditions) or [conditions.bit_length() - 1]
+        return [at + 1 for at in needed] + [0] * tail.endswith(EDGE)
+
+
+def _forks(contexts: list[Context]) -> Iterator[tuple[str, list[Context]]]:
+    """Each longest literal that some of the sorted contexts begin with, and all that do."""
+    pending = [contexts] if len(contexts) > 1 else []
+    while pending:
+        group = pending.pop()
+        literal = group[0][0]
+        if literal != group[-1][0]:
+            literal = commonprefix([literal, group[-1][0]])  # noqa: RUF071 - these are no paths
+            following = itemgetter(len(literal))
+            branches = groupby(group, lambda context: following(context[0]))  # noqa: B023
+            pending += [branch for _, each in branches if len(branch := list(each)) > 1]
+        yield literal, group

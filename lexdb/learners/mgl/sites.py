@@ -1,0 +1,107 @@
+"""The change that a pair shows, and the places in other words where it could apply."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+from os.path import commonprefix
+from typing import NamedTuple
+
+from lexdb.learners.mgl.cells import Cell
+from lexdb.learners.mgl.sides import EDGE
+
+
+class Target(NamedTuple):
+    """What a change removes, and where. Changes with one target are siblings."""
+
+    kind: str
+    removed: str
+
+
+class Analysis(NamedTuple):
+    target: Target
+    inserted: str
+    left: str
+    right: str
+
+
+def shared(one: str, other: str) -> int:
+    """The length of the common beginning."""
+    return len(one) if other.startswith(one) else len(commonprefix([one, other]))  # noqa: RUF071
+
+
+def analyse(base: str, derived: str) -> Analysis:
+    """One contiguous change, as far right as it can be, unless it can be a prefix."""
+    start = shared(base, derived)
+    end = shared(base[start:][::-1], derived[start:][::-1])
+    if (
+        start
+        and end
+        and (whole := shared(base[::-1], derived[::-1])) == min(len(base), len(derived))
+    ):
+        start, end = 0, whole
+    kind = "suffix" if not end else "internal" if start else "prefix"
+    return Analysis(
+        Target(kind, base[start : len(base) - end]),
+        derived[start : len(derived) - end],
+        base[:start][::-1] + EDGE,
+        base[len(base) - end :] + EDGE,
+    )
+
+
+class Sites:
+    """Every place where some words have one target: word by word, and from right to left."""
+
+    def __init__(self, target: Target, bases: Sequence[str], having: Sequence[int]) -> None:
+        self.target = target
+        removed, size = target.removed, len(target.removed)
+        if target.kind == "internal":
+            places = [
+                (word, at)
+                for word in having
+                for at in range(len(bases[word]) - size, -1, -1)
+                if bases[word].startswith(removed, at)
+            ]
+        else:
+            suffix = target.kind == "suffix"
+            places = [(word, len(bases[word]) - size if suffix else 0) for word in having]
+        self.words = [word for word, _ in places]
+        self.lefts = [bases[word][:at][::-1] + EDGE for word, at in places]
+        self.rights = [bases[word][at + size :] + EDGE for word, at in places]
+
+    def __iter__(self) -> Iterator[tuple[int, str, str]]:
+        """Each site's word, with what stands before the target and after it."""
+        for word, left, right in zip(self.words, self.lefts, self.rights, strict=True):
+            yield word, left[-2::-1], right[:-1]
+
+    def rewrite(self, site: int, inserted: str) -> str:
+        return self.lefts[site][-2::-1] + inserted + self.rights[site][:-1]
+
+    def first_of_each_word(self, cell: Cell) -> int:
+        """The highest bit of each word's sites in a cell, or 0 if no word has two."""
+        if self.target.kind != "internal":
+            return 0
+        words = [-1, *map(self.words.__getitem__, cell.rows)]
+        firsts = [at for at, (last, word) in enumerate(pairwise(words)) if last != word]
+        return cell.subset(firsts) if len(firsts) < len(cell.rows) else 0
+
+
+def leftmost(matches: int, firsts: int) -> int:
+    """Keep each word's leftmost match: subtracting 1 from its bits borrows up to just that one."""
+    stopped = matches | firsts
+    return matches & ~(stopped - ((firsts << 1 | 1) ^ 1 << firsts.bit_length()))
+
+
+def sites_of(targets: Collection[Target], bases: Sequence[str]) -> Iterator[Sites]:
+    """The sites of each target that has any, found without trying each target on each word."""
+    having: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for kind, size in {(kind, len(removed)) for kind, removed in targets}:
+        wanted = {removed for of_kind, removed in targets if of_kind == kind}
+        for word, base in enumerate(bases):
+            if (last := len(base) - size) < 0:
+                continue
+            if kind == "internal":
+                for piece in wanted & {base[at : at + size] for at in range(last + 1)}:
+                    having[kind, piece].append(word)
+            elif (piece := base[last:] if kind == "suffix" else base[:size]) in wanted:
+                having[kind, piece].append(word)
+    return (Sites(target, bases, having[target]) for target in targets if target in having)

@@ -1,0 +1,250 @@
+"""The pattern notation, in which rules are printed, written and searched for.
+
+A pattern compiles to regular expressions over packed words, which Polars and DuckDB read alike.
+"""
+
+import operator
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import polars as pl
+from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
+
+from lexdb.errors import LexdbError, unknown
+from lexdb.phonology.inventory import Inventory, one_of
+from lexdb.phonology.natural_classes import feature_names
+
+MAX_LENGTH = 4000
+COMPARISONS = {
+    "=": operator.eq,
+    "<": operator.lt,
+    ">": operator.gt,
+    "<=": operator.le,
+    ">=": operator.ge,
+}
+FROM_THE_END = {"final": 1, "penultimate": 2, "antepenultimate": 3}
+STRESSES = (*FROM_THE_END, "initial", "none", "literal")
+PARTS = ("before", "left", "slot", "right")
+
+Node = Token | Tree[Token]
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A word matches if it matches every one of `regexes`. The first captures `PARTS`."""
+
+    regexes: tuple[str, ...]
+    inserted: str = ""
+    """For a rule, the packed string that takes the place of the slot."""
+
+    def matches(self, words: pl.Expr) -> pl.Expr:
+        return pl.all_horizontal(words.str.contains(regex) for regex in self.regexes)
+
+    def cut(self, words: pl.Expr) -> list[pl.Expr]:
+        """Matching words in three: before, matched and after."""
+        before, *matched = self._parts(words)
+        after = words.str.replace(self.regexes[0], "")
+        return [before, pl.concat_str(matched).alias("matched"), after.alias("after")]
+
+    def rewrite(self, words: pl.Expr) -> pl.Expr:
+        """Matching words, with the leftmost match changed."""
+        return words.str.replace(self.regexes[0], f"$1${{2}}{self.inserted.replace('$', '$$')}$4")
+
+    def _parts(self, words: pl.Expr) -> list[pl.Expr]:
+        groups = words.str.extract_groups(self.regexes[0])
+        return [groups.struct[at].alias(name) for at, name in enumerate(PARTS)]
+
+
+@lru_cache(maxsize=64)
+def compile_pattern(text: str, inventory: Inventory) -> Pattern:
+    """A pattern such as `[+syllabic -long] [+nasal] #`. A slot in it stands for nothing."""
+    compiler = _Compiler(text, inventory)
+    elements = compiler.parse("pattern").children
+    if not elements:
+        raise LexdbError("The pattern is empty. Try: [+syllabic] [-syllabic] #")
+    return Pattern(compiler.regexes(elements, []))
+
+
+def compile_rule(text: str, inventory: Inventory) -> Pattern:
+    """A rule such as `∅ → pj@ / [+long] m _ #`."""
+    compiler = _Compiler(text, inventory)
+    removed, inserted, *context = (
+        [child for child in part.children if not _is(child, "NOTHING")]
+        for part in compiler.parse("rule").children
+        if isinstance(part, Tree)
+    )
+    elements = context[0] if context else [Token("SLOT", "_")]
+    if not any(_is(element, "SLOT") for element in elements):
+        raise compiler.mistake(len(compiler.text), "Show where the change is with _, as in m _ #")
+    packed = "".join(compiler.segments(token) for token in inserted if isinstance(token, Token))
+    return Pattern(compiler.regexes(elements, removed), packed)
+
+
+@cache
+def _parser() -> Lark:
+    return Lark.open_from_package(
+        __package__, "pattern.lark", parser="lalr", start=["pattern", "rule"]
+    )
+
+
+def _is(node: Node, kind: str) -> bool:
+    return isinstance(node, Token) and node.type == kind
+
+
+class _Compiler:
+    def __init__(self, text: str, inventory: Inventory) -> None:
+        if len(text) > MAX_LENGTH:
+            raise LexdbError(f"A pattern has at most {MAX_LENGTH:,} characters.")
+        self.text = re.sub(r"\s", " ", unicodedata.normalize("NFC", text))
+        self.inventory = inventory
+
+    def mistake(self, place: Token | int, message: object) -> LexdbError:
+        start, width = (place, 1) if isinstance(place, int) else (place.start_pos, len(place))
+        indent = sum(not unicodedata.combining(each) for each in self.text[:start])
+        return LexdbError(f"{message}\n  {self.text}\n  {' ' * indent}{'^' * width}")
+
+    def parse(self, start: str) -> Tree[Token]:
+        try:
+            return _parser().parse(self.text, start)
+        except UnexpectedInput as error:
+            expected = error.expected if isinstance(error, UnexpectedToken) else set()
+            ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"
+            place = len(self.text) if ended else error.pos_in_stream or 0
+            if "CLOSE" in expected:
+                raise self.mistake(place, "A ] is missing.") from None
+            if start == "rule":
+                raise self.mistake(place, "A rule looks like: ∅ -> pj@ / [+long] m _ #") from None
+            raise self.mistake(place, "This cannot stand here. Escape a segment with \\") from None
+
+    def regexes(self, elements: list[Node], removed: list[Node]) -> tuple[str, ...]:
+        conditions = [e for e in elements if isinstance(e, Token) and e.type == "CONDITION"]
+        elements = [e for e in elements if not _is(e, "CONDITION")]
+        self._check_places(elements)
+        skipped = "" if self._is_literal(elements + removed, elements, conditions) else self._marks
+        left, right = [], []
+        slot = next((at for at, e in enumerate(elements) if _is(e, "SLOT")), len(elements))
+        for at, element in enumerate(elements):
+            if _is(element, "EDGE"):
+                regex = "^" if at == 0 else f"{skipped}$"
+            elif _is(element, "ANYTHING"):
+                regex = ".*?" if 0 < at < len(elements) - 1 else ""
+            else:
+                regex = "" if at == slot else self._regex(element, skipped)
+            (left if at < slot else right).append(regex)
+        # A skipped mark before the removed string is kept.
+        target = "".join(self._regex(element, skipped) for element in removed)
+        kept = skipped if target.startswith(skipped) else ""
+        parts = (".*?", "".join(left) + kept, target.removeprefix(kept), "".join(right))
+        located = "^" + "".join(f"({part})" for part in parts)
+        return (located, *filter(None, map(self._condition, conditions)))
+
+    @property
+    def _marks(self) -> str:
+        return one_of(self.inventory.marks) + "*" if self.inventory.marks else ""
+
+    def _check_places(self, elements: list[Node]) -> None:
+        slots = 0
+        for at, element in enumerate(elements):
+            if not isinstance(element, Token):
+                continue
+            if element.type == "EDGE" and 0 < at < len(elements) - 1:
+                raise self.mistake(element, "A word's edge comes first or last. A segment is \\#")
+            if (slots := slots + (element.type == "SLOT")) > 1:
+                raise self.mistake(element, "There is only one slot. A segment is \\_")
+
+    def _is_literal(self, nodes: list[Node], context: list[Node], conditions: list[Token]) -> bool:
+        """Whether stress marks take a place in the word, as they do for the learner."""
+        marks = set(self.inventory.marks)
+        return (
+            "stress=literal" in conditions
+            or any(_is(end, "ANYTHING") for end in context[:1] + context[-1:])
+            or any(set(codes) <= marks for node in nodes for codes in self._places(node))
+        )
+
+    def _places(self, node: Node) -> list[str]:
+        """The codes that may stand at each place of an element."""
+        if isinstance(node, Tree):
+            return [self._members(node)]
+        return list(self.segments(node)) if node.type == "SEGMENTS" else []
+
+    def _regex(self, node: Node, skipped: str) -> str:
+        unseen = self.inventory.marks if skipped else ""
+        regex = "".join(
+            skipped + one_of(code for code in codes if code not in unseen)
+            for codes in self._places(node)
+        )
+        repetition = str(node.children[-1])[1:] if isinstance(node, Tree) else ""
+        return f"(?:{regex}){repetition}" if repetition else regex
+
+    def segments(self, token: Token) -> str:
+        inventory, codes = self.inventory, ""
+        for found in inventory.tokenizer.finditer(re.sub(r"\\(.)", r"\1", token)):
+            alias = found[0]
+            if (code := inventory.aliases.get(alias, " ")) == " ":
+                place = (token.start_pos or 0) + max(token.find(alias, found.start()), 0)
+                raise self.mistake(place, self._why_no_segment(token, alias))
+            codes += code
+        return codes
+
+    def _why_no_segment(self, token: Token, alias: str) -> object:
+        if token.lstrip("+-") in feature_names(self.inventory):
+            return f"A feature has a sign and stands in brackets: [+{token.lstrip('+-')}]"
+        if alias in "#_":
+            return f"Put spaces around {alias}."
+        if alias in "-.":
+            return "Patterns have no syllable boundaries. Count with syllables=2."
+        if alias in "→/>":
+            return "Give only a context, without its change: what follows the / of a rule."
+        return unknown("segment", alias, (segment.symbol for segment in self.inventory.segments))
+
+    def _members(self, bracket: Tree[Token]) -> str:
+        """The listed segments, or else all, that have the listed features."""
+        opening, *terms, _ = (child for child in bracket.children if isinstance(child, Token))
+        listed = "".join(self.segments(term) for term in terms if term.type == "MEMBERS")
+        members = listed or "".join(self.inventory.by_code)
+        for term in terms:
+            if term.type == "FEATURE":
+                members = self._having(term, members)
+        if not members:
+            raise self.mistake(opening, f"No segment of {self.inventory.name} has these features.")
+        return members
+
+    def _having(self, term: Token, codes: str) -> str:
+        text = term.removesuffix(",")
+        if text[0] in "+-−":
+            name, comparison, level = text[1:], ">" if text[0] == "+" else "=", "0"
+        else:
+            name, comparison, level = re.split("([<>]=?|=)", text)
+        names = feature_names(self.inventory)
+        if name not in (*names, "sonority"):
+            raise self.mistake(term, unknown("feature", name, (*names, "sonority")))
+
+        def has(code: str) -> bool:
+            segment = self.inventory.by_code[code]
+            if name in names:
+                value = segment.values[names.index(name)]
+            else:
+                value = None if code in self.inventory.marks else segment.sonority
+            return value is not None and COMPARISONS[comparison](value, int(level))
+
+        return "".join(filter(has, codes))
+
+    def _condition(self, token: Token) -> str | None:
+        inventory = self.inventory
+        vowel, stress = one_of(inventory.vowels), one_of(inventory.codes("stress"))
+        other = one_of(code for code in inventory.by_code if code not in inventory.vowels) + "*"
+        if token.startswith("syllables"):
+            if not (count := re.fullmatch(r"syllables(=|[<>]=?)([1-9]\d?)", token)):
+                raise self.mistake(token, "Count from 1 to 99, as in syllables=1 or syllables>2.")
+            n = int(count[2])
+            times = {"=": n, "<": f"0,{n - 1}", "<=": f"0,{n}", ">": f"{n + 1},", ">=": f"{n},"}
+            return f"^{other}(?:{vowel}{other}){{{times[count[1]]}}}$"
+        place = token.removeprefix("stress=")
+        if place not in STRESSES:
+            raise self.mistake(token, unknown("stress", place, STRESSES))
+        if place in FROM_THE_END:
+            return f"{stress}{other}(?:{vowel}{other}){{{FROM_THE_END[place]}}}$"
+        unstressed = one_of(c for c in inventory.by_code if c not in inventory.codes("stress"))
+        return {"initial": f"^{other}{stress}", "none": f"^{unstressed}*$"}.get(place)
