@@ -1,15 +1,22 @@
 """Answering with a tree or its rules."""
 
+import json
 from collections import defaultdict
 
 import numpy as np
 import polars as pl
 
 from lexdb.learners.c45 import tables
-from lexdb.learners.c45.model import Model, model
+from lexdb.learners.c45.model import Model, Named, model
 from lexdb.learners.c45.splits import Codes
+from lexdb.learners.declaration import Config
+from lexdb.learners.encoder import encode
+from lexdb.learners.encoding_tables import describe
 from lexdb.learners.job import OUTPUTS, Job, Result
+from lexdb.lexicon import Lexicon
 from lexdb.phonology.changes import apply
+
+__all__ = ["covers", "describe", "learn"]
 
 
 def learn(job: Job) -> Result:
@@ -20,14 +27,16 @@ def learn(job: Job) -> Result:
         _candidates(learned, job.test, columns, config["classifier"]).with_columns(config=number)
         for number, config in job.configs.items()
     )
-    stored = {}
-    if job.stored:
-        configs = pl.DataFrame({"config": list(job.configs)})
-        stored = {
-            name: configs.join(rows, how="cross", maintain_order="left_right")
-            for name, rows in tables.of(learned).items()
-        }
+    stored = tables.of(learned, job.configs) if job.stored else {}
     return Result.from_candidates(job, candidates, learned.forms, stored)
+
+
+def covers(
+    lexicon: Lexicon, config: Config, conditions: list[str], word: pl.DataFrame
+) -> list[bool]:
+    """Whether a word, which may be new, meets each stored rule's conditions."""
+    encoded = encode(lexicon, config, word).row(0, named=True)
+    return [all(Named(*each).holds(encoded) for each in json.loads(rule)) for rule in conditions]
 
 
 def _candidates(

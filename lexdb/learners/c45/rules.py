@@ -44,7 +44,7 @@ class Coverage:
     """Which rows of some encoded words meet conditions."""
 
     def __init__(self, columns: Codes, value_counts: list[int]) -> None:
-        self.size, self.value_counts = columns.shape[1], value_counts
+        self.columns, self.size, self.value_counts = columns, columns.shape[1], value_counts
         self.everything: int = (1 << self.size) - 1
 
         @lru_cache(maxsize=2048)
@@ -56,6 +56,9 @@ class Coverage:
 
     def __call__(self, rule: Rule) -> int:
         return reduce(and_, map(self.meeting, rule.conditions), self.everything)
+
+    def any_value(self, feature: int) -> int:
+        return (2 << self.value_counts[feature]) - 1
 
     def rows(self, covered: int) -> Codes:
         return np.flatnonzero(members(covered, self.size)).astype(np.int32)
@@ -104,7 +107,8 @@ def extract(leaves: list[Rule], cover: Coverage, labels: Codes, confidence: floa
         ordered += [(rule, target.cases) for rule in rules]
         left &= ~covered
     default = int(np.bincount(labels[cover.rows(left or cover.everything)]).argmax())
-    return [*_helpful(ordered, cover, bits(labels == default)), Rule((), default)]
+    helpful = _helpful(ordered, cover, bits(labels == default))
+    return [*(_shortened(rule, cover) for rule in helpful), Rule((), default)]
 
 
 def _helpful(ordered: list[tuple[Rule, int]], cover: Coverage, right: int) -> list[Rule]:
@@ -118,6 +122,19 @@ def _helpful(ordered: list[tuple[Rule, int]], cover: Coverage, right: int) -> li
             covered = cover(rule)
             right = (right & ~covered) | (covered & labelled)
     return kept[::-1]
+
+
+def _shortened(rule: Rule, cover: Coverage) -> Rule:
+    """The same cases in fewer words: a condition names what it shuts out, if that is less."""
+    conditions = list(rule.conditions)
+    for at, (feature, allowed) in enumerate(conditions):
+        if 1 < allowed.bit_count() < cover.value_counts[feature]:
+            others = cover(Rule((*conditions[:at], *conditions[at + 1 :]), rule.label))
+            barred = bits(np.bincount(cover.columns[feature, cover.rows(others)]) > 0) & ~allowed
+            if barred.bit_count() < allowed.bit_count():
+                conditions[at] = feature, barred ^ cover.any_value(feature)
+    needed = [(f, allowed) for f, allowed in conditions if allowed != cover.any_value(f)]
+    return Rule(tuple(needed), rule.label)
 
 
 class _Target:

@@ -1,12 +1,17 @@
 """A model as rows for the store."""
 
+import json
+from collections.abc import Iterable
+
 import numpy as np
 import polars as pl
 
 from lexdb.learners.c45.model import Model
 from lexdb.learners.c45.rules import bits
 from lexdb.learners.c45.tree import Node
+from lexdb.learners.ordered import rule_tables
 
+ITEM_LISTS = ("hit_items", "exception_items", "covered_items")
 TREE = pl.Schema(
     {
         "parent": pl.Int32(),
@@ -21,8 +26,36 @@ TREE = pl.Schema(
 )
 
 
-def of(model: Model) -> dict[str, pl.DataFrame]:
-    return {"trees": tree(model)}
+def of(model: Model, configs: Iterable[int]) -> dict[str, pl.DataFrame]:
+    """The same tree and rules for each config."""
+    nodes, ordered = tree(model), rules(model)
+    each = [{"trees": nodes.with_columns(config=c), **rule_tables(c, ordered)} for c in configs]
+    return {name: pl.concat(tables[name] for tables in each) for name in each[0]}
+
+
+def rules(model: Model) -> pl.DataFrame:
+    """The rules in order, each with the entries that it covers and those that it decides."""
+    names, texts = model.label_names.to_list(), _label_texts(model)
+    items, cover = model.train.entries["item"].to_numpy(), model.cover
+    rows, lists = [], []
+    for rule, taken in zip(model.rules, cover.decided(model.rules), strict=True):
+        conditions = list(map(model.named, rule.conditions))
+        name, text = names[rule.label], texts[rule.label]
+        pattern = f"{' and '.join(map(str, conditions)) or 'otherwise'} → {text}"
+        outcome = (
+            (model.train.change_classes.get(name), text, name)
+            if model.forms
+            else (name, None, None)
+        )
+        rows.append((pattern, json.dumps(conditions, ensure_ascii=False), *outcome))
+        cases = cover.rows(taken)
+        hit = model.labels[cases] == rule.label
+        lists.append((items[cases[hit]], items[cases[~hit]], items[cover.rows(cover(rule))]))
+    columns = dict.fromkeys(("pattern", "conditions", "class", "change", "inserted"), pl.String())
+    return pl.DataFrame(rows, columns, orient="row").with_columns(
+        pl.Series(name, each, pl.List(pl.Int32))
+        for name, each in zip(ITEM_LISTS, zip(*lists, strict=True), strict=True)
+    )
 
 
 def _label_texts(model: Model) -> list[str]:

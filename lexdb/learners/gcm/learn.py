@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexdb.errors import LexdbError
 from lexdb.learners.declaration import Config
 from lexdb.learners.encoder import labels
 from lexdb.learners.gcm.similarity import LANES, Aligner
@@ -82,7 +83,10 @@ def _exemplars(train: Lexicon, kind: str) -> Exemplars:
 def describe(
     lexicon: Lexicon, tests: Sequence[Lexicon], configs: dict[int, Config]
 ) -> dict[str, pl.DataFrame]:
-    """Refuse, before the run begins, a lexicon without the labels asked for."""
+    """Refuse, before the run begins, data without the labels or the transcriptions needed."""
+    for test in tests:
+        if not test.transcribed:
+            raise LexdbError(f"gcm compares transcriptions, which {test.name} lacks.")
     for kind in {config["labels"] for config in configs.values()}:
         labels(lexicon, {"labels": kind})
     return {}

@@ -1,0 +1,83 @@
+"""c45 against Weka's J48, on the 3,949 diminutives that come with TiMBL."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+
+import lexdb
+from benchmarks.timing import LEXDB, Row, command, median_time
+from lexdb.experiments.plan import Plan
+from lexdb.experiments.runner import compute
+from lexdb.experiments.tasks import Task
+from lexdb.learners import LEARNERS
+from lexdb.learners.declaration import Config
+
+WEKA = Path(os.environ.get("LEXDB_WEKA", "/usr/share/java/weka.jar"))
+DIMIN = Path("/usr/share/doc/timbl/examples/dimin")
+J48 = ["java", "-Djava.awt.headless=true", "-cp", str(WEKA), "weka.classifiers.trees.J48"]
+OPTIONS = {"multiway": [], "binary": ["-B"]}
+
+
+def installed() -> bool:
+    return WEKA.exists() and bool(shutil.which("java"))
+
+
+def write_arff(path: Path, rows: pl.DataFrame, declared: pl.DataFrame) -> None:
+    """Rows with the label last. Values are numbered by their first appearance in `declared`."""
+    values = {column.name: column.unique(maintain_order=True) for column in declared}
+    header = [
+        f"@attribute {name} {{{','.join(map(str, range(len(known))))}}}"
+        for name, known in values.items()
+    ]
+    numbers = rows.select(
+        pl.col(name).cast(pl.Enum(known)).to_physical() for name, known in values.items()
+    )
+    lines = ["@relation words", *header, "@data", numbers.write_csv(include_header=False)]
+    path.write_text("\n".join(lines))
+
+
+def j48(*options: object) -> str:
+    arguments = [*J48, *map(str, options)]
+    return subprocess.run(arguments, capture_output=True, text=True, check=True).stdout
+
+
+def measure(folder: Path) -> Iterator[Row]:
+    parts = [DIMIN.with_suffix(suffix) for suffix in (".train", ".test")]
+    if not (installed() and parts[0].exists()):
+        return
+    source, arff = folder / "dimin.data", folder / "dimin.arff"
+    source.write_text("".join(part.read_text() for part in parts))
+    command(LEXDB, "import", source, "--name", "dimin", "--from", "timbl", "--replace", cwd=folder)
+    rows = pl.read_csv(source, has_header=False, infer_schema=False, quote_char=None)
+    write_arff(arff, rows, rows)
+    dimin = lexdb.open(folder / "lexdb.duckdb").lexicon("dimin")
+    for splits, options in OPTIONS.items():
+        configs = LEARNERS["c45"].configs({"splits": splits}, transcribed=False)
+
+        def ten_folds(configs: list[Config] = configs) -> None:
+            plan = Plan("c45", dimin, (), Task(folds=10), configs, 1)
+            for unit in plan.units:
+                compute(plan, unit)
+
+        # Two folds cost J48 the same start-up, reading and whole tree; the difference is nine trees.
+        ten, two = (
+            median_time(partial(j48, *options, "-t", arff, "-x", folds, "-o", "-v"))
+            for folds in (10, 2)
+        )
+        yield Row(
+            f"C4.5, {splits}, ten folds of the diminutives, start-up aside",
+            median_time(ten_folds),
+            "J48",
+            ten - two,
+            "2 times",
+            "lexdb also extracts rules; J48's time is that of ten folds less that of two",
+        )
+        arguments = ("--folds", 10, "--splits", splits, "--name", splits, "--replace")
+        command(LEXDB, "run", "c45", "dimin", *arguments, "--seed", 2, cwd=folder)
+        whole = command(LEXDB, "run", "c45", "dimin", *arguments, cwd=folder)
+        yield Row(f"C4.5, {splits}, ten folds, whole command", whole.seconds, "J48", ten)
