@@ -1,0 +1,117 @@
+"""An outside model's scores: a row for each base and each form or class that it offers."""
+
+import polars as pl
+
+from lexdb.formats.columns import named
+from lexdb.formats.options import Options
+from lexdb.formats.problems import LINE, Problems, numbers
+from lexdb.formats.tables import Source, read_cells
+from lexdb.formats.wug_layouts import WORD_NAMES
+from lexdb.formats.wug_words import Sounds, sounds_and_spellings
+from lexdb.lexicon import Lexicon
+
+NAMES = WORD_NAMES | {
+    "form": (*WORD_NAMES["form"], "prediction", "predicted_form"),
+    "class": (*WORD_NAMES["class"], "predicted_class"),
+    "score": ("probability", "prob", "p", "confidence"),
+    "log_probability": ("logprob", "log_prob", "logp", "log_likelihood"),
+    "config": ("seed", "checkpoint"),
+}
+LARGEST = 3e38  # of single precision
+
+
+def read(
+    source: Source, test: Lexicon, known: pl.DataFrame, lexicon: Lexicon, options: Options
+) -> pl.DataFrame:
+    """Rows of config (as the source names it), lexeme of `test`, class, packed form and score.
+
+    `known` has the forms that `test` records: lexeme, form, its spelling, its class, and any
+    other form that it stands for. `lexicon` tells the sounds and classes of other forms.
+    """
+    name = "The frame" if isinstance(source, pl.DataFrame) else str(source)
+    problems, sounds = Problems(name, options.skip_bad), Sounds(lexicon)
+    cells = read_cells(source, options.sheet)
+    rows, _ = named(cells, NAMES, problems, options.columns, options.header)
+    for needed in (("base", "base_spelling"), ("form", "form_spelling", "class")):
+        if not any(column in rows for column in needed):
+            raise problems.error(
+                f"no column is {needed[0]}. Name it: --columns {needed[0]}=COLUMN."
+            )
+    rows = rows.with_columns(score=_scores(rows, problems))
+    absent = [pl.lit(None, pl.String).alias(name) for name in NAMES if name not in rows]
+    rows = sounds_and_spellings(
+        rows.with_columns(absent).select(LINE, *NAMES), lexicon, options, problems
+    )
+    rows = _classified(_lexemes(rows, test, sounds, problems), known, sounds)
+    problems.reject(rows, pl.col("class").is_null(), "has no form or class that can be read.")
+    differing = (
+        pl.col("score").n_unique().over("config", "lexeme", "class", "form", "form_spelling")
+    )
+    problems.reject(
+        rows, differing > 1, "one form has different scores. Is a config column missing?"
+    )
+    rows = problems.settle(rows)
+    if rows.is_empty():
+        raise problems.error("there are no scores.")
+    return rows.select(pl.col("config").fill_null("1"), "lexeme", "class", "form", "score")
+
+
+def _scores(rows: pl.DataFrame, problems: Problems) -> pl.Series:
+    """A table without scores lists predictions, which each score 1."""
+    column = next((name for name in ("score", "log_probability") if name in rows), None)
+    if column is None:
+        problems.note("found no score, so each form scores 1. To name one: --columns score=COLUMN.")
+        return pl.ones(len(rows), eager=True)
+    problems.reject(rows, pl.col(column).is_null(), "has no score.")
+    scores = numbers(rows, column, problems)
+    scores = scores if column == "score" else scores.exp()
+    problems.reject(
+        rows,
+        ~pl.lit(scores).is_between(0, LARGEST),
+        "a score is negative or too large; a form that is not offered scores 0. "
+        "For natural logarithms, add --columns log_probability=COLUMN.",
+    )
+    return scores
+
+
+def _lexemes(rows: pl.DataFrame, test: Lexicon, sounds: Sounds, problems: Problems) -> pl.DataFrame:
+    """A row for each lexeme of `test` that a row's base names: homophones share its scores."""
+
+    def keyed(words: pl.DataFrame) -> pl.DataFrame:
+        bare = pl.Series([base and sounds.bare(base) for base in words["base"]], dtype=pl.String)
+        return words.with_columns(bare=bare, word=pl.col("base_spelling").str.to_lowercase())
+
+    rows, lexemes = keyed(rows), keyed(test.lexemes.select("lexeme", "base", "base_spelling"))
+    found = []
+    for keys in (["bare", "word"], ["bare"], ["word"]):
+        named_ = rows.drop("base", "base_spelling", *{"bare", "word"} - {*keys})
+        found.append(named_.join(lexemes, on=keys).drop("bare", "word"))
+        rows = rows.join(lexemes, on=keys, how="anti")
+    word = pl.coalesce("base_spelling", test.inventory.unpacked(pl.col("base")))
+    problems.reject(rows, pl.lit(True), pl.format("{} is not in {}.", word, pl.lit(test.name)))
+    return pl.concat(found, how="diagonal").sort(LINE, "lexeme")
+
+
+def _classified(rows: pl.DataFrame, known: pl.DataFrame, sounds: Sounds) -> pl.DataFrame:
+    """Give each form the transcription and class under which the test knows it, if it does."""
+    recorded: dict[tuple[int, str, str], tuple[str, str]] = {}
+    for lexeme, form, spelled, class_, stands_for in known.drop_nulls(pl.nth(1)).iter_rows():
+        for key in ((lexeme, "form", sounds.bare(form)), (lexeme, "word", str(spelled).lower())):
+            recorded[key] = (stands_for or form, class_)
+    forms, classes = [], []
+    columns = ("lexeme", "base", "base_spelling", "form", "form_spelling", "class")
+    for lexeme, base, base_spelling, form, spelled, coded in rows.select(columns).iter_rows():
+        key = (
+            (lexeme, "form", sounds.bare(form))
+            if form
+            else (lexeme, "word", (spelled or "").lower())
+        )
+        form, class_ = recorded.get(key, (form, None))
+        if form := form or (spelled and sounds.form(base, base_spelling, spelled)):
+            form = sounds.with_stress_of(base, form.replace(" ", ""))
+            class_ = class_ or sounds.lexicon.classify(base, form)
+        forms.append(form)
+        classes.append(coded or class_)
+    return rows.with_columns(
+        pl.Series("form", forms, pl.String), pl.Series("class", classes, pl.String)
+    )
