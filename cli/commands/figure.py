@@ -1,0 +1,61 @@
+from typing import Annotated
+
+import typer
+
+import lexdb
+
+from ..options import Db
+from ..output import say
+
+PANEL = "Run learners"
+KINDS = {
+    "gain-ratios": "each feature's weight",
+    "value-differences": "a heat map for one feature",
+    "box": "the spread of a sweep's accuracy",
+    "effects": "what each setting of a sweep does",
+    "k": "accuracy by k, metric and decay",
+    "learning": "accuracy by training size",
+    "confusions": "predicted against attested classes",
+    "ratings": "people's responses against scores",
+    "comparison": "what compare finds",
+}
+
+
+def figure(
+    kind: Annotated[
+        str,
+        typer.Argument(
+            help=" ".join(f"**{name}**: {shows}." for name, shows in KINDS.items()),
+            autocompletion=lambda: list(KINDS),
+        ),
+    ],
+    runs: Annotated[list[str], typer.Argument(help="One or more runs.")],
+    out: Annotated[
+        str | None, typer.Option(metavar="FILE", help="A .pdf, .svg or .png. Default: KIND.pdf.")
+    ] = None,
+    test: Annotated[str | None, typer.Option(help="Only this test. Default: each.")] = None,
+    config: Annotated[int | None, typer.Option(help="Which config. Default: the best.")] = None,
+    feature: Annotated[
+        str | None, typer.Option(help="The feature of a heat map. Default: the weightiest.")
+    ] = None,
+    by: Annotated[str | None, typer.Option(help="A box for each value of this setting.")] = None,
+    measure: Annotated[str | None, typer.Option(help="As for analyze, or for compare.")] = None,
+    where: Annotated[
+        str | None, typer.Option(help="An SQL condition, as for analyze, evaluate or compare.")
+    ] = None,
+    db: Db = None,
+) -> None:
+    """Draw a figure for a paper, as PDF, SVG or PNG."""
+    out = out or f"{kind}.pdf"
+    lexdb.open(db).figure(
+        kind,
+        *runs,
+        out=out,
+        test=test,
+        config=config,
+        feature=feature,
+        by=by,
+        measure=measure,
+        where=where,
+    )
+    say(f"Wrote {out}.")

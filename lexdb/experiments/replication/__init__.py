@@ -1,0 +1,1 @@
+"""Both papers, run again: what they published, what holds here, and the report."""

@@ -1,0 +1,268 @@
+"""The runs that each paper's study needs, and the rows that its report reads from them."""
+
+import shlex
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import polars as pl
+
+from lexdb.errors import LexdbError
+from lexdb.experiments import grid_analysis
+from lexdb.experiments.evaluation import ALL
+from lexdb.experiments.replication import diminutive_wugs, diminutives, plurals, published, report
+from lexdb.experiments.replication.plural_findings import SEVERAL_SYLLABLES, Task
+from lexdb.formats import builtin
+from lexdb.workbench.analyzing import Analyzing
+from lexdb.workbench.running import Progress
+
+FOLDS, GRID_EFFORT = 10, 150
+GRID, TEXTBOOK, HEAD = "grid", "textbook rules", "head"
+FIGURE_1 = {"syllables": 2, "stress": True, "grapheme": True, "padding": "empty"} | {
+    "labels": "categorical",
+    "merging": False,
+}
+# As in Daelemans, Berck and Gillis (1997): the last three syllables, and five classes.
+C45 = {"syllables": 3, "stress": "yes", "grapheme": "no", "labels": "categorical"}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """One run of a study."""
+
+    model: str
+    learner: str
+    options: dict[str, Any]
+
+    @property
+    def effort(self) -> int:
+        """Its share of the progress bar, in folds."""
+        return GRID_EFFORT if GRID in self.options else int(self.options.get("folds", 1))
+
+    @property
+    def by_head(self) -> bool:
+        return "group_by" in self.options
+
+    def command(self, lexicon: str) -> str:
+        words = ["lexdb", "run", self.learner, lexicon]
+        for name, values in self.options.items():
+            for value in values if isinstance(values, list) else [values]:
+                words += [f"--{name.replace('_', '-')}", str(value)]
+        return shlex.join(words)
+
+
+class Study(ABC):
+    """Checks its data at once, so that a mistake costs no run."""
+
+    def __init__(self, bench: Analyzing, lexicon: str, wugs: str | Sequence[str], seed: int):
+        self.bench, self.seed, self.lexicon = bench, seed, bench.lexicon(lexicon)
+        self.wugs = [wugs] if isinstance(wugs, str) else list(dict.fromkeys(wugs))
+        self.missing: list[str] = []
+        self.runs: list[tuple[Recipe, str]] = []
+        if self.lexicon.kind != "lexicon" or not self.lexicon.transcribed:
+            raise LexdbError(f"The study needs a lexicon of transcribed pairs, unlike {lexicon}.")
+        for name in self.wugs:
+            if (
+                bench.lexicon(name).in_symbols_of(self.lexicon.inventory).entries["class"].count()
+                == 0
+            ):
+                raise LexdbError(f"{name} has no responses. Import them with --from wugs.")
+        self.dutch = self.lexicon.inventory.segments == builtin.inventory("nl").segments
+        if not self.dutch:
+            self.missing.append(
+                "The textbook rules and the built-in wugs are left out: they are for the "
+                f"inventory nl, which {lexicon} does not use."
+            )
+        self.recipes = self._recipes()
+
+    @abstractmethod
+    def _recipes(self) -> list[Recipe]: ...
+
+    @abstractmethod
+    def _report(self) -> report.Study: ...
+
+    def _with_baselines(self, models: list[Recipe], rules: str, tests: list[str]) -> list[Recipe]:
+        """Each model over ordinary folds and over folds of heads, and the textbook's rules."""
+        recipes = [replace(m, options=m.options | {"folds": FOLDS, "test": tests}) for m in models]
+        if HEAD in self.lexicon.entries and self.lexicon.entries[HEAD].n_unique() > FOLDS:
+            by_head = {"folds": FOLDS, "group_by": HEAD}
+            recipes += [replace(model, options=model.options | by_head) for model in models]
+        else:
+            self.missing.append(
+                f"The heads of compounds: {self.lexicon.name} has no column {HEAD}."
+            )
+        if self.dutch:  # they learn nothing, so they need no folds
+            options = {"rules": rules, "test": [self.lexicon.name, *tests]}
+            recipes.append(Recipe(TEXTBOOK, "rulelist", options))
+        return recipes
+
+    def run(self, recipe: Recipe, progress: Progress) -> None:
+        run = self.bench.store_run(
+            recipe.learner, self.lexicon.name, seed=self.seed, progress=progress, **recipe.options
+        )
+        self.runs.append((recipe, run))
+
+    def report(self) -> report.Study:
+        study = self._report()
+        study.missing += self.missing
+        seed = f" --seed {self.seed}" if self.seed != 1 else ""
+        study.commands = {run: each.command(self.lexicon.name) + seed for each, run in self.runs}
+        return study
+
+    def _named(self, recipe: Recipe, rows: pl.DataFrame) -> pl.DataFrame:
+        """A run's rows, with the name of a model in place of its config."""
+        if "config" not in rows:
+            return rows
+        model = pl.lit(recipe.model)
+        if "ranking" in recipe.options:
+            model = pl.col("config").replace_strict(
+                [1, 2], published.MODELS[:2], return_dtype=pl.String
+            )
+        return rows.select(model.alias("model"), pl.exclude("config"))
+
+    def _accuracies(self) -> pl.DataFrame:
+        """Each model's accuracy on the lexicon, over ordinary folds and over folds of heads."""
+        scores = self.bench.select(
+            """SELECT run, config, coverage, class_accuracy, form_accuracy, baseline FROM scores
+               WHERE list_contains($runs, run) AND test IN ('folds', $lexicon) ORDER BY config""",
+            runs=[run for _, run in self.runs],
+            lexicon=self.lexicon.name,
+        )
+
+        def models(by_head: bool) -> pl.DataFrame:
+            rows = pl.concat(
+                self._named(recipe, scores.filter(run=run))
+                for recipe, run in self.runs
+                if recipe.by_head == by_head or recipe.model == TEXTBOOK
+            )
+            majority = rows.head(1).select(
+                model=pl.lit("majority class"), coverage=1.0, class_accuracy="baseline"
+            )
+            return pl.concat([rows, majority], how="diagonal").drop("run", "baseline")
+
+        if not any(recipe.by_head for recipe in self.recipes):
+            return models(False)
+        return models(False).join(models(True), on="model", suffix="_heads", maintain_order="left")
+
+
+class Plurals(Study):
+    """The paper's grid on a hold-out, and on up to two wug sets."""
+
+    def _recipes(self) -> list[Recipe]:
+        if len(self.wugs) >= len(published.TASKS):
+            raise LexdbError("The plural paper has two wug sets. For more, use run and analyze.")
+        grid = Recipe(GRID, "mbl", {GRID: "paper", "holdout": 0.05, "test": self.wugs})
+        return [grid, *self._with_baselines([Recipe("mbl", "mbl", {})], "nl-plural", [])]
+
+    def _report(self) -> report.Study:
+        bench, run = self.bench, self.runs[0][1]
+        classes = {grid.test: grid for grid in bench.grids([run], "class_accuracy")}
+        paper = {grid.test: grid for grid in bench.grids([run], "paper_accuracy")}
+        tasks = [
+            Task(
+                paper[test],
+                classes[test],
+                bench.tested_effects(paper[test].filter(SEVERAL_SYLLABLES), self.seed),
+                bench.tested_effects(classes[test].filter(SEVERAL_SYLLABLES), self.seed),
+                number,
+            )
+            for number, test in enumerate(["holdout", *self.wugs])
+        ]
+        return plurals.study(
+            self.lexicon, tasks, *self._figure_1(tasks[0].paper), self._accuracies()
+        )
+
+    def _figure_1(self, grid: grid_analysis.Grid) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """Each alignment's gain ratios, and its features for three nouns."""
+        lexemes = self.lexicon.lexemes.select("item", word=pl.coalesce("base_spelling", "base"))
+        cited = pl.col("word").is_in(published.EXAMPLE_NOUNS)
+        words = lexemes.sort(~cited, maintain_order=True).head(len(published.EXAMPLE_NOUNS))
+        configs = grid.scores.filter(**FIGURE_1).unique(
+            "alignment", keep="first", maintain_order=True
+        )
+        ratios, examples = [], []
+        for config, alignment in configs.select("config", "alignment").iter_rows():
+            chosen = {"run": grid.run, "config": config, "alignment": alignment}
+            ratios.append(
+                self.bench.select(
+                    """SELECT $alignment AS alignment, feature, gain_ratio FROM gain_ratios
+                       WHERE run = $run AND config = $config AND fold = 1 ORDER BY position""",
+                    **chosen,
+                )
+            )
+            features = self.bench.select(
+                """SELECT $alignment AS alignment, item,
+                          string_agg(value, ' · ' ORDER BY position) AS features
+                   FROM encodings WHERE run = $run AND config = $config AND lexicon = $lexicon
+                   AND list_contains($items, item) GROUP BY item ORDER BY item""",
+                **chosen,
+                lexicon=self.lexicon.name,
+                items=words["item"].to_list(),
+            )
+            examples.append(features.join(words, on="item", maintain_order="left"))
+        return pl.concat(ratios), pl.concat(examples)
+
+
+class Diminutives(Study):
+    """The learners over ten folds, and on wugs."""
+
+    def _recipes(self) -> list[Recipe]:
+        if self.dutch and not self.wugs:
+            self.wugs = [published.WUG_SET]
+        models = [
+            Recipe("mgl", "mgl", {"ranking": "confidence,reliability"}),
+            Recipe(published.C45, "c45", C45),
+        ]
+        others = [Recipe(name, name, {"test": self.wugs}) for name in ("mbl", "gcm") if self.wugs]
+        recipes = self._with_baselines(models, "nl-diminutive", self.wugs)
+        return [*recipes, *others]
+
+    def _report(self) -> report.Study:
+        fits = [self._fit(name) for name in self.wugs]
+        return diminutives.study(
+            self.lexicon, self._predictions("folds"), self._rules(), self._accuracies(), fits
+        )
+
+    def _predictions(self, test: str) -> pl.DataFrame:
+        recipes = {run: recipe for recipe, run in self.runs if not recipe.by_head}
+        rows = self.bench.select(
+            """SELECT run, config, item, attested_class, predicted_class, class_correct
+               FROM predictions WHERE list_contains($runs, run) AND test = $test
+               ORDER BY list_position($runs, run), config, item""",
+            runs=list(recipes),
+            test=test,
+        )
+        parts = rows.group_by("run", maintain_order=True)
+        return pl.concat(self._named(recipes[run], part) for (run,), part in parts)
+
+    def _rules(self) -> pl.DataFrame:
+        word = published.EXAMPLE_DIMINUTIVE
+        return self.bench.select(
+            """SELECT class, form, pattern, scope, hits, reliability, confidence
+               FROM rules_covering($lexicon, $word, run := $run)
+               WHERE config = 1 AND fold = 0 ORDER BY rank""",
+            lexicon=self.lexicon.name,
+            word=word,
+            run=self.runs[0][1],
+        )
+
+    def _fit(self, name: str) -> diminutive_wugs.Fit:
+        tested = [(each, run) for each, run in self.runs if name in each.options.get("test", ())]
+        evaluations = [(each, self.bench.evaluate(run, test=name)) for each, run in tested]
+
+        def table(attribute: str) -> pl.DataFrame:
+            parts = (self._named(each, getattr(found, attribute)) for each, found in evaluations)
+            return pl.concat(parts, how="diagonal_relaxed")
+
+        orders, wugs = table("orders").with_columns(test=pl.lit(ALL)), evaluations[0][1].wugs
+        if name == published.WUG_SET:
+            evaluations = [
+                (e, self.bench.evaluate(run, test=name, by=["test"])) for e, run in tested
+            ]
+            orders = pl.concat(
+                [orders, table("orders").sort("test", maintain_order=True)], how="diagonal"
+            )
+        return diminutive_wugs.Fit(
+            name, table("forms"), table("fit"), orders, self._predictions(name), wugs
+        )
