@@ -1,0 +1,133 @@
+"""Which symbol of a word stands for which part of its counterpart, by Viterbi training.
+
+The names here are those of reading, from letters to sounds. Writing swaps the two.
+"""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexdb.phonology.inventory import one_of
+
+Ints = NDArray[np.intp]
+Floats = NDArray[np.floating]
+
+EDGE = "\n"
+MAX_SOUNDS = 6  # for one letter
+ROUNDS = 4
+SAMPLE = 1000  # words are enough to learn what letters stand for
+BATCH = 4000
+SMOOTHING = 0.01
+TIE_BREAK = 0.01  # of two equal letters, the first is always the silent one
+
+
+class Words:
+    """Words in one array, with an edge before and after each. The edge is symbol 0."""
+
+    def __init__(self, text: Ints) -> None:
+        self.alphabet = EDGE + "".join(map(chr, np.bincount(text).nonzero()[0])).replace(EDGE, "")
+        numbers = np.zeros(text.max() + 1, np.intp)
+        numbers[list(map(ord, self.alphabet))] = range(len(self.alphabet))
+        self.symbols = numbers[text]
+        edges = np.flatnonzero(self.symbols == 0)
+        self.starts, self.lengths = edges[:-1] + 1, np.diff(edges) - 1
+
+    def padded(self, rows: Ints) -> tuple[Ints, Ints]:
+        """One column for each chosen word: its symbols, then 0; and where they came from."""
+        depth = np.arange(self.lengths[rows].max())[:, None]
+        places = np.where(depth < self.lengths[rows], self.starts[rows] + depth, 0)
+        return self.symbols[places], places
+
+
+def align(
+    spellings: pl.Series, transcriptions: pl.Series, marks: str, looks: Mapping[str, str]
+) -> tuple[Ints, list[tuple[str, str]]]:
+    """The words as a row of token numbers, and the tokens: each a letter with its sounds.
+
+    `marks` go with the sound that follows them. Symbols with the same `looks`, which are their own
+    by default, start out as likely partners: that guides a lexicon too small to tell.
+    """
+    ratios = transcriptions.str.replace_all(one_of(marks), "").str.len_chars()
+    ratios /= spellings.str.len_chars()
+    most = min(max(2, math.ceil(2 * np.median(ratios.to_numpy()))), MAX_SOUNDS)
+    spoken = _characters(transcriptions.filter(ratios <= most))  # the rest are abbreviations
+    heard = np.flatnonzero(~np.isin(spoken, list(map(ord, marks))))
+    letters, sounds = Words(_characters(spellings.filter(ratios <= most))), Words(spoken[heard])
+    sizes = np.ones_like(letters.symbols)
+    if not np.array_equal(letters.symbols, sounds.symbols):
+        shapes = ([looks.get(s, s) for s in words.alphabet] for words in (letters, sounds))
+        sizes = _sizes(letters, sounds, np.equal.outer(*shapes).astype(np.float64), most)
+    ends = heard[np.cumsum(sizes) - 1] + 1
+    starts = np.r_[0, ends[:-1]]
+
+    # Hash each letter with its sounds, so that only the distinct tokens become strings.
+    keys = letters.symbols
+    for at in range((ends - starts).max()):
+        keys = keys * 2_000_003 + spoken.take(starts + at, mode="clip") * (starts + at < ends)
+    keys = (keys * (letters.symbols > 0)).astype(np.uintp)
+    _, examples, text = np.unique(keys, return_index=True, return_inverse=True)
+    return text, [
+        (letters.alphabet[letters.symbols[at]], "".join(map(chr, spoken[starts[at] : ends[at]])))
+        for at in examples
+    ]
+
+
+def _characters(words: pl.Series) -> Ints:
+    text = EDGE + (words + EDGE).str.join().item()
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32).astype(np.intp)
+
+
+def _sizes(letters: Words, sounds: Words, alike: Floats, most: int) -> Ints:
+    """How many sounds each letter stands for."""
+    sizes = np.ones_like(letters.symbols)
+    order = np.argsort(letters.lengths, kind="stable")
+    sample = order[:: len(order) // SAMPLE + 1]
+    (written, _), (spoken, _) = letters.padded(sample), sounds.padded(sample)
+    # The first guess spreads a word's sounds evenly over its letters.
+    share = np.minimum(np.arange(len(written) + 1)[:, None] / letters.lengths[sample], 1)
+    guess = np.diff(np.rint(share * sounds.lengths[sample]), axis=0).astype(np.intp)
+    for _ in range(ROUNDS):
+        model = _estimate(written, spoken, guess, alike, most)
+        guess = _best_sizes(written, spoken, *model)
+    for rows in np.array_split(order, len(order) // BATCH + 1):
+        written, places = letters.padded(rows)
+        sizes[places] = _best_sizes(written, sounds.padded(rows)[0], *model)
+    sizes[0] = 1  # the first edge, which the padding overwrote
+    return sizes
+
+
+def _estimate(
+    written: Ints, spoken: Ints, sizes: Ints, alike: Floats, most: int
+) -> tuple[Floats, Floats]:
+    """For each letter, the log probability of each sound and of each number of sounds."""
+    of_sound, of_size = alike + SMOOTHING, np.full((len(alike), most + 1), SMOOTHING)
+    np.add.at(of_sound, (np.repeat(written.T, sizes.T.ravel()), spoken.T[spoken.T > 0]), 1)
+    np.add.at(of_size, (written, sizes), 1)
+    of_sound, of_size = (np.log(n / n.sum(axis=1, keepdims=True)) for n in (of_sound, of_size))
+    of_size[0, 1:] = -np.inf  # padding is silent
+    return of_sound, of_size
+
+
+def _best_sizes(written: Ints, spoken: Ints, of_sound: Floats, of_size: Floats) -> Ints:
+    """The likeliest number of sounds for each letter, for all the words at once."""
+    words = np.arange(written.shape[1])
+    best = np.full((len(spoken) + 1, len(words)), -np.inf, np.float32)  # by sounds used so far
+    best[0] = 0
+    of_sound, of_size = of_sound.astype(np.float32), of_size.astype(np.float32)
+    choices = np.zeros((len(written), *best.shape), np.uint8)
+    for at, (letter, choice) in enumerate(zip(written, choices, strict=True)):
+        fit = of_sound.take(letter * of_sound.shape[1] + spoken)
+        longer, best = best, best + (of_size[letter, 0] - at * TIE_BREAK)
+        for size in range(1, min(of_size.shape[1], len(best))):
+            longer = longer[:-1] + fit[size - 1 :]
+            score = longer + of_size[letter, size]
+            np.maximum(choice[size:], (score > best[size:]) * np.uint8(size), out=choice[size:])
+            np.maximum(best[size:], score, out=best[size:])
+    sizes, left = np.zeros_like(written), np.count_nonzero(spoken, axis=0)
+    for at in reversed(range(len(written))):
+        sizes[at] = choices[at, left, words]
+        left -= sizes[at]
+    return sizes
