@@ -38,7 +38,9 @@ def figure(
     feature: Annotated[
         str | None, typer.Option(help="The feature of a heat map. Default: the weightiest.")
     ] = None,
-    by: Annotated[str | None, typer.Option(help="A box for each value of this setting.")] = None,
+    by: Annotated[
+        str | None, typer.Option(help="The setting of a box plot, or as for compare.")
+    ] = None,
     measure: Annotated[str | None, typer.Option(help="As for analyze, or for compare.")] = None,
     where: Annotated[
         str | None, typer.Option(help="An SQL condition, as for analyze, evaluate or compare.")

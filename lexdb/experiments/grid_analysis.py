@@ -181,7 +181,7 @@ def _resampled_means(by_item: NDArray[np.float64], seed: int) -> NDArray[np.floa
     """Each row's mean in each bootstrap sample of the columns. All rows share the samples."""
     count = by_item.shape[1]
     step = min(max(DRAWS_AT_ONCE // count, 1), RESAMPLES)
-    samples = (resamples(count, seed + done, step) for done in range(0, RESAMPLES, step))
+    samples = (resamples(count, (seed + done) % 2**32, step) for done in range(0, RESAMPLES, step))
     return np.hstack([by_item @ weights.T / count for weights in samples])
 
 

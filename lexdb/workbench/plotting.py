@@ -259,11 +259,16 @@ def _ratings(
 
 
 def _comparison(
-    bench: Plotting, runs: Runs, test: Text = None, measure: Text = None, where: Text = None
+    bench: Plotting,
+    runs: Runs,
+    test: Text = None,
+    by: Text = None,
+    measure: Text = None,
+    where: Text = None,
 ) -> "Figure":
     from lexdb.experiments import figures
 
-    comparison = bench.compare(*runs, test=test, measure=measure, where=where)
+    comparison = bench.compare(*runs, test=test, measure=measure, where=where, by=by)
     for note in comparison.notes:
         log.warning("%s", note)
     return figures.comparison(comparison.models.with_columns(panel=pl.lit(comparison.test)))
