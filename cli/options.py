@@ -1,7 +1,7 @@
 """Arguments and options that several commands share."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import wraps
 from typing import Annotated, Any, Literal
 
@@ -25,7 +25,7 @@ Replace = Annotated[bool, typer.Option("--replace", help="Replace what has this 
 Seed = Annotated[int, typer.Option(help="Seed for whatever is drawn at random.")]
 
 
-def with_settings(*learners: str) -> Callable[[Command], Command]:
+def with_settings(*learners: str, only: Collection[str] = ()) -> Callable[[Command], Command]:
     """Give a command an option for each setting of these learners, or of all.
 
     The command takes `**settings`, and receives those that were given.
@@ -33,7 +33,8 @@ def with_settings(*learners: str) -> Callable[[Command], Command]:
     users: dict[str, dict[str, Setting]] = {}
     for learner in learners or LEARNERS:
         for setting in LEARNERS[learner].settings:
-            users.setdefault(setting.name, {})[learner] = setting
+            if not only or setting.name in only:
+                users.setdefault(setting.name, {})[learner] = setting
 
     def decorate(command: Command) -> Command:
         @wraps(command)

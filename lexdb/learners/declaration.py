@@ -88,6 +88,8 @@ class Learner:
     """It stores its words: it retrieves a known one, and can hide one without relearning."""
     probabilities: bool = False
     """An item's scores add up to 1."""
+    has_rules: bool = False
+    """It stores rules, so that `rules` can answer for it."""
     needs_transcriptions: bool = True
     model_bytes: int = 0
     """Roughly what it stores per training entry and config, to estimate a run's size."""
@@ -117,14 +119,21 @@ class Learner:
         chosen = [{**defaults, **part, **given} for part in (self.grids[grid] if grid else [{}])]
         return [{s.name: s.values(part[s.name]) for s in self.settings} for part in chosen]
 
+    def count(
+        self, given: Mapping[str, object], grid: str | None = None, transcribed: bool = True
+    ) -> int:
+        """How many configs these values make, without making them."""
+        products = self._products(given, grid, transcribed)
+        distinct = {tuple(map(tuple, product.values())) for product in products}
+        return sum(math.prod(map(len, product)) for product in distinct)
+
     def configs(
         self, given: Mapping[str, object], grid: str | None = None, transcribed: bool = True
     ) -> list[Config]:
         """Every combination of the given values, with the grid's or the defaults for the rest."""
-        products = self._products(given, grid, transcribed)
-        count = sum(math.prod(map(len, product.values())) for product in products)
-        if count > MAX_CONFIGS:
+        if (count := self.count(given, grid, transcribed)) > MAX_CONFIGS:
             raise LexdbError(f"That makes {count:,} configs; a run has at most {MAX_CONFIGS:,}.")
+        products = self._products(given, grid, transcribed)
         rows = dict.fromkeys(row for p in products for row in itertools.product(*p.values()))
         configs: list[Config] = [dict(zip(products[0], row, strict=True)) for row in rows]
         for setting in self.settings:

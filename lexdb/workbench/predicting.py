@@ -48,9 +48,9 @@ class Predicting(Core):
         if hide and not declared.remembers:
             for (lexeme,), rows in rest.group_by("lexeme"):
                 train = known.filter(pl.col("lexeme").ne_missing(lexeme))
-                answers.append(_generalize(declared, config, train, rows, False))
+                answers.append(generalize(declared, config, train, rows, False))
         elif len(rest):
-            answers.append(_generalize(declared, config, known, rest, hide))
+            answers.append(generalize(declared, config, known, rest, hide))
         rows = asked.select("row", "word", "base", "base_spelling", "guessed").join(
             pl.concat(answers, how="diagonal_relaxed"),
             on="row",
@@ -92,9 +92,10 @@ def _retrieve(lexicon: Lexicon, words: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _generalize(
+def generalize(
     learner: Learner, config: Config, train: Lexicon, words: pl.DataFrame, hide: bool
 ) -> pl.DataFrame:
+    """The candidates for entries that have a `row` and a `word`, best first."""
     from lexdb.experiments.runner import cores
     from lexdb.learners.job import Job, Result
 
