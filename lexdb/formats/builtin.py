@@ -10,6 +10,8 @@ from lexdb.phonology.inventory import Inventory
 
 INVENTORIES = ("nl", "en")
 BUILT_IN = {"nl-plural": "nl", "nl-diminutive": "nl", "en-past": "en"}
+WUG_SETS = {"nl-diminutive-wugs": "nl-diminutive"}  # each with the lexicon that it is for
+BUILT_IN |= {name: BUILT_IN[lexicon] for name, lexicon in WUG_SETS.items()}
 
 
 def _table(path: str) -> pl.DataFrame:
@@ -26,6 +28,15 @@ def inventory(name: str) -> Inventory:
 
 def read(name: str) -> tuple[Lexicon, dict[str, pl.DataFrame]]:
     """A built-in lexicon, with any rows that it has for other tables."""
+    if name in WUG_SETS:
+        from lexdb.formats import options, wugs
+
+        table = _table(f"{name}.tsv").rename(
+            {"derived": "form", "derived_spelling": "form_spelling"}
+        )
+        return wugs.read(
+            table, name, read(WUG_SETS[name])[0], options.Options(), "long", match="class"
+        )
     rows = _table(f"{name}.tsv").with_columns(pl.col("base", "derived").str.replace_all("-", " "))
     segments = inventory(BUILT_IN[name])
     return Lexicon(name, segments, complete(rows, segments)), {}

@@ -4,10 +4,11 @@ from collections import Counter
 
 import polars as pl
 
-from lexdb.phonology.changes import KEEP, STRETCH, ending
+from lexdb.phonology.changes import KEEP, STRETCH, ending, transformation
 from lexdb.phonology.inventory import Inventory
 
 NO_ENDING = "∅"
+SHARED_BY, LONGEST_SHARED = 0.8, 3  # the share of bases, and the segments, of a base's own ending
 
 
 def endings(entries: pl.DataFrame, inventory: Inventory) -> pl.Series:
@@ -17,7 +18,7 @@ def endings(entries: pl.DataFrame, inventory: Inventory) -> pl.Series:
     stem's last. Such an ending gives way to its longest tail that is a commoner suffix by itself.
     A form without an ending is classed by its prefix, if it has one.
     """
-    rows = entries.select("change", last=pl.col("base").str.tail(1))
+    rows = _of_stems(entries).select("change", last=pl.col("base").str.tail(1))
     kinds = rows.drop_nulls().group_by("change", "last").len().rows()
     suffixes: Counter[str] = Counter()
     altering: Counter[str] = Counter()
@@ -36,6 +37,24 @@ def endings(entries: pl.DataFrame, inventory: Inventory) -> pl.Series:
     classes = [(change, last, class_(change, last)) for change, last, _ in kinds]
     table = pl.DataFrame(classes, dict.fromkeys((*rows.columns, "class"), pl.String), orient="row")
     return rows.join(table, on=rows.columns, how="left", maintain_order="left")["class"]
+
+
+def _of_stems(entries: pl.DataFrame) -> pl.DataFrame:
+    """Where bases have an ending of their own, such as an infinitive's, the changes without it."""
+    bases, shared = entries["base"], ""
+    if 2 * entries.select(pl.col("derived").str.starts_with(pl.col("base")).sum()).item() > len(
+        bases
+    ):
+        return entries
+    for length in range(1, LONGEST_SHARED + 1):
+        tail, count = bases.str.tail(length).value_counts(sort=True).row(0)
+        if count > 1 and count >= SHARED_BY * len(bases):
+            shared = tail
+    if not shared:
+        return entries
+    stems = bases.str.strip_suffix(shared)
+    changes = map(transformation, stems, entries["derived"])
+    return pl.DataFrame({"base": stems, "change": list(changes)})
 
 
 def _alters(change: str, last: str) -> bool:

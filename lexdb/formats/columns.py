@@ -56,8 +56,8 @@ def named(
         if name not in places_ and (at := next(free, None)) is not None:
             places_[name] = at
     roles = {at: name for name, at in places_.items()}
-    others = iter(distinct([g for at, g in enumerate(given) if at not in roles], names, problems))
-    rows.columns = [LINE, *(roles.get(at) or next(others) for at in range(len(given)))]
+    extras = iter(distinct([g for at, g in enumerate(given) if at not in roles], names, problems))
+    rows.columns = [LINE, *(roles.get(at) or next(extras) for at in range(len(given)))]
     if read_as := [f"{given[at]} as {name}" for at, name in roles.items() if given[at] != name]:
         problems.note(f"read {', '.join(read_as)}.")
     return rows, any(headings)

@@ -21,7 +21,7 @@ NOTATIONS: dict[str, dict[str, int | None]] = {
 SIGNS = {"+": 1, "-": 0, "−": 0, "–": 0, "true": 1, "false": 0, "": None, "na": None}
 SYMBOL_HEADINGS = ("segment", "seg", "symbol", "phoneme", "sound", "soundid", "disc", "ipa")
 NOT_SEGMENTS = ("ϵ", "⋊", "⋉")  # the empty string and word edges of finite-state toolkits
-DUMMY = "~"  # a row of zeros, by which a .fea file starts every scale at 0, as lexdb does anyway
+DUMMIES = ("~", "∅")  # a row of zeros that starts every scale of a .fea file at 0, as lexdb does
 ABBREVIATIONS = {
     "syllabic": ("syl", "syll", "vowel", "vocalic", "voc"),
     "sonority": ("sonor",),
@@ -72,8 +72,6 @@ def _java_table(cells: pl.DataFrame, problems: Problems) -> pl.DataFrame:
     names = [name for name in lines[start - 1][1] if folded(name) not in ("ascii", "seg")]
     rows = []
     for line, row in lines[start:]:
-        if row[1:2] == [DUMMY] and set(row[2:]) == {"0"}:
-            continue
         if len(row) == len(names) + 2:
             rows.append((line, *row[1:]))
         elif row != ["end"]:
@@ -104,8 +102,11 @@ def inventory(
     meant = {column: FULL_NAMES.get(folded(column), folded(column)) for column in table.columns[2:]}
     apart = ("ipa",) if java else ("ipa", "sonority", "role")
     features = [column for column in meant if meant[column] not in apart]
+    dummy = symbol.is_in(DUMMIES) & pl.all_horizontal(pl.col(features) == "0", pl.lit(java))
     if not java:
         features = _without_descriptions(table, features, problems)
+    elif len(table.filter(dummy)):
+        table, notation = table.filter(~dummy), notation or "scale"
     levels = _notation(table, features, notation, java, problems)
     segments = []
     for row in table.iter_rows(named=True):

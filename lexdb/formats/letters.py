@@ -32,3 +32,8 @@ def inventory(words: pl.Series, vowels: Sequence[str], digraphs: Sequence[str]) 
         return Segment(symbol, "", "consonant", 0, (0,))
 
     return Inventory(NAME, ("syllabic",), tuple(map(segment, sorted({*found, *long}))))
+
+
+def spells(inventory: Inventory) -> bool:
+    """Whether an inventory is one of letters, which have no IPA."""
+    return not any(each.ipa for each in inventory.segments if each.role in ("vowel", "consonant"))

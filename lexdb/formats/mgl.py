@@ -33,6 +33,8 @@ def read(path: Path, name: str, options: Options, problems: Problems) -> list[Im
     schema = {LINE: pl.Int64} | dict.fromkeys(PAIR_COLUMNS, pl.String)
     rows = pl.DataFrame(pairs, schema, orient="row")
     rows = rows.drop(each for each in PAIR_COLUMNS[2:] if not rows[each].count())
+    if "gloss" in rows:  # which tells homophones apart
+        rows = rows.with_columns(lexeme="gloss")
     tests = _single(sections.get("test forms", []), "base")
     made = entries.lexicon(name, rows, options, problems, tests)
     illicit = _illicit(sections.get("illicit sequences", []), made[0].lexicon, options, problems)

@@ -4,52 +4,63 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from lexdb.formats import entries
+from lexdb.formats import entries, letters
 from lexdb.formats.columns import named
 from lexdb.formats.entries import Imported
 from lexdb.formats.options import Options
 from lexdb.formats.problems import LINE, Problems
+from lexdb.formats.sounds import FORMS
 from lexdb.formats.tables import Source, read_cells
+from lexdb.lexicon import Lexicon
 
-BASES = ("base", "stem", "input", "singular", "sg", "lemma", "present", "infinitive", "word")
-BASES += ("wordform1", "form1", "noun")
-DERIVEDS = ("derived", "output", "plural", "pl", "diminutive", "dim", "past", "past_tense")
-DERIVEDS += ("inflected", "inflected_form", "wordform2", "form2", "form")
 SOUNDED = ("ipa", "disc", "phon", "transcription", "pronunciation")
 SPELLED = ("spelling", "orth", "ortho", "orthography")
 
 
-def _qualified(names: tuple[str, ...], qualifiers: tuple[str, ...]) -> list[str]:
-    return [each for n in names for q in qualifiers for each in (f"{n}_{q}", f"{q}_{n}")]
+def _headings(form: str, technical: str, everyday: str) -> dict[str, list[str]]:
+    """The headings of a form and of its spelling. Beside `plural_ipa`, `plural` is the spelling."""
+    names = [form, *technical.split(), *everyday.split()]
+
+    def qualified(qualifiers: tuple[str, ...]) -> list[str]:
+        return [each for n in names for q in qualifiers for each in (f"{n}_{q}", f"{q}_{n}")]
+
+    return {
+        form: [*qualified(SOUNDED), *names],
+        f"{form}_spelling": [*qualified(SPELLED), *everyday.split()],
+    }
 
 
-# Beside `singular_ipa`, a bare `singular` is the spelling.
 NAMES = {
-    "base": [*_qualified(BASES, SOUNDED), *BASES],
-    "derived": [*_qualified(DERIVEDS, SOUNDED), *DERIVEDS],
-    "base_spelling": [*_qualified(BASES, SPELLED), "spelling", *BASES[2:-3]],
-    "derived_spelling": [*_qualified(DERIVEDS, SPELLED), *DERIVEDS[2:-3]],
+    **_headings(
+        "base", "stem input wordform1 form1", "singular sg present infinitive lemma word noun"
+    ),
+    **_headings(
+        "derived",
+        "output wordform2 form2",
+        "plural pl diminutive dim past past_tense inflected form",
+    ),
     "class": ["inflection_class", "label", "suffix", "ending", "allomorph"],
     "frequency": ["freq", "token_frequency", "count", "tokens"],
     "lexeme": ["lexeme_id", "lemma_id"],
 }
+UNIMORPH_CELL = r"^(N|V|ADJ)[A-Z.]*;[A-Z0-9]"
 PAPER_COLUMNS = ("base", "derived", "frequency", "base_spelling", "derived_spelling")
 
 
 def read(source: Source, name: str, options: Options, problems: Problems) -> list[Imported]:
-    cells = read_cells(source, options.sheet, spaces=True)
     chosen = options.columns
     if forms := {k: v for k, v in (("base", options.base), ("derived", options.derived)) if v}:
         if chosen and not isinstance(chosen, Mapping):
             raise problems.error("give --base and --derived, or a list of --columns, but not both.")
-        chosen = {**dict(chosen), **forms}  # type: ignore[arg-type]
+        chosen = {**chosen, **forms} if isinstance(chosen, Mapping) else forms
+    cells = read_cells(source, options.sheet, spaces=True)
+    if "3" in cells and _mostly(cells["3"], UNIMORPH_CELL) and cells["3"].n_unique() > 2:
+        raise problems.error("these look like whole paradigms. Add --from unimorph.")
     rows, has_header = named(cells, NAMES, problems, chosen, options.header)
-    if not chosen and not {*NAMES} & {*rows.columns} - {"frequency", "class"}:
+    if not any(column.startswith(FORMS) and column in NAMES for column in rows.columns):
         rows = _by_position(rows, has_header, problems)
-    sounded, spelled = (
-        {f"base{end}", f"derived{end}"} <= {*rows.columns} for end in ("", "_spelling")
-    )
-    if not sounded and (not spelled or "base" in rows or "derived" in rows):
+    found = [form in rows for form in FORMS]
+    if not all(found) and (any(found) or not all(f"{form}_spelling" in rows for form in FORMS)):
         raise problems.error(
             f"which of {', '.join(rows.columns[1:])} are the two forms? Name them with --base and "
             "--derived. If the first row is a word and no header, add --no-header."
@@ -60,10 +71,10 @@ def read(source: Source, name: str, options: Options, problems: Problems) -> lis
 def _by_position(rows: pl.DataFrame, has_header: bool, problems: Problems) -> pl.DataFrame:
     """Base and derived come first. Without a header, a frequency or a class may follow."""
     columns = [column for column in rows.columns if column not in (LINE, *NAMES)]
-    numeric = [(rows[each].str.contains(r"^[\d.,]+$").mean() or 0) > 0.5 for each in columns]  # type: ignore[operator]
+    numeric = [_mostly(rows[column], r"^[\d.,\s]+$") for column in columns]
     if len(columns) < 2 or any(numeric[:2]) or (has_header and len(columns) > 2):
         return rows
-    names = ["base", "derived"]
+    names = list(FORMS)
     if numeric[2:] == [True, False, False]:
         names = list(PAPER_COLUMNS)
     elif numeric[2:3] == [True]:
@@ -72,4 +83,25 @@ def _by_position(rows: pl.DataFrame, has_header: bool, problems: Problems) -> pl
         names.append("class")
     first = "" if has_header else f" Line {rows[LINE][0]} is a word, unless you add --header."
     problems.note(f"read the columns as {', '.join(names)}.{first}")
-    return rows.rename(dict(zip(columns, names, strict=False)))
+    return rows.rename(
+        {old: new for old, new in zip(columns, names, strict=False) if new not in rows}
+    )
+
+
+def _mostly(cells: pl.Series, pattern: str) -> bool:
+    return 2 * cells.str.contains(pattern).sum() > cells.count()
+
+
+def table(lexicon: Lexicon) -> pl.DataFrame:
+    """A lexicon as the rows that `read` would make it from."""
+    inventory = lexicon.inventory
+    # In a spelling, a syllable boundary would be read back as a hyphen.
+    divided = not letters.spells(inventory) and not {"-", "."} <= inventory.by_code.keys()
+    rows = lexicon.entries.with_columns(
+        base=inventory.unpacked(pl.col("syllabified" if divided else "base")),
+        derived=inventory.unpacked(pl.col("derived")),
+    )
+    if (rows["frequency"] % 1 == 0).all() and (rows["frequency"] < 2**53).all():
+        rows = rows.cast({"frequency": pl.Int64})
+    filled = [rows[column] for column in entries.GIVEN if rows[column].count()]
+    return pl.DataFrame([*filled, *(rows[column] for column in lexicon.extras)])

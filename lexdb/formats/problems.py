@@ -10,6 +10,9 @@ from lexdb.errors import LexdbError
 LINE = "#line"  # the column that says where in its file each row stands
 LISTED_LINES = 50
 QUOTED_LENGTH = 60
+MISSING = ("", "na", "n/a", "#n/a", "nan", "null")
+EITHER = r"-?[1-9]\d{0,2},\d{3}"
+UNSURE = "may have decimals or thousands. Write it without a comma."
 
 log = logging.getLogger("lexdb")
 
@@ -63,29 +66,29 @@ def places(lines: list[int]) -> str:
 
 
 def numbers(rows: pl.DataFrame, column: str, problems: Problems) -> pl.Series:
-    """A column of text as finite numbers. A decimal comma is read unless it may mark thousands."""
+    """A column of text as finite numbers. Its other cells tell what the comma in 1,234 means."""
     text = pl.col(column).str.replace_all("−", "-").str.replace_all(r"[\s'’]", "")
-    text = pl.when(~text.str.to_lowercase().is_in(["", "na", "n/a", "#n/a", "nan", "null"])).then(
-        text
-    )
+    text = pl.when(~text.str.to_lowercase().is_in(MISSING)).then(text)
 
     def some(pattern: str) -> bool:
         return bool(rows.select(text.str.contains(pattern).any()).item())
 
-    unsure = text.str.contains(r"^-?[1-9]\d{0,2},\d{3}$")
+    def ungrouped(mark: str) -> pl.Expr:
+        grouped = text.str.contains(rf"^-?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([^{mark}\d]\d+)?$")
+        return pl.when(grouped).then(text.str.replace_all(f"[{mark}]", "")).otherwise(text)
+
+    value = text
     if some(r",\d{3}[,.]"):
-        digits = pl.when(text.str.contains(r"^-?\d{1,3}(,\d{3})+(\.\d+)?$"))
-        plain = digits.then(text.str.replace_all(",", "")).otherwise(text)
+        value = ungrouped(",")
     elif some(r",(\d{1,2}|\d{4,})$|^-?(0|\d{4,}),\d|\.\d{3}[,.]"):
-        digits = pl.when(text.str.contains(r"^-?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$"))
-        plain = digits.then(text.str.replace_all(r"\.", "")).otherwise(text).str.replace(",", ".")
-    else:
-        plain = text
-    value = plain.cast(pl.Float64, strict=False)
-    fault = pl.when(unsure).then(pl.lit("may have decimals or thousands. Write it without a comma"))
-    fault = fault.otherwise(pl.lit("is not a number"))
+        value = ungrouped(".").str.replace(",", ".")
+    value = value.cast(pl.Float64, strict=False)
+    fault = pl.when(text.str.contains(f"^{EITHER}$")).then(pl.lit(UNSURE))
     message = pl.format(
-        "{} '{}' {}.", pl.lit(column), pl.col(column).str.head(QUOTED_LENGTH), fault
+        "{} '{}' {}",
+        pl.lit(column),
+        pl.col(column).str.head(QUOTED_LENGTH),
+        fault.otherwise(pl.lit("is not a number.")),
     )
     problems.reject(rows, text.is_not_null() & ~value.is_finite().fill_null(False), message)
     return rows.select(value.alias(column)).to_series()

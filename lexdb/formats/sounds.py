@@ -53,7 +53,7 @@ def _words(rows: pl.DataFrame) -> pl.Series:
 
 def _transcription(words: pl.Series) -> str:
     def share(pattern: str) -> float:
-        return words.str.contains(pattern).sum() / max(len(words), 1)
+        return int(words.str.contains(pattern).sum()) / max(len(words), 1)
 
     if max(share(IPA_SIGNS), share(DISC_SIGNS)) > 0.1:
         return "ipa" if share(IPA_SIGNS) >= share(DISC_SIGNS) else "disc"
@@ -74,7 +74,7 @@ def _inferred(
         kept = ipa.one_spelling_each(found[: MAX_SEGMENTS + 1])
         rows = rows.with_columns(rewritten(pl.col(form), kept) for form in FORMS)
         sounds = {each: each for each in sorted(kept.values())}
-        inventory = ipa.inventory("ipa", sounds, " " if spaced else "")
+        inventory = ipa.inventory("ipa", sounds, " " if spaced or options.digraphs else "")
         problems.note("read as IPA, with features from PanPhon.")
     if len(inventory.segments) > MAX_SEGMENTS:
         raise problems.error(f"its words are over the limit of {MAX_SEGMENTS} different segments.")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
+from lexdb.errors import LexdbError
 from lexdb.formats import entries
 from lexdb.formats.entries import Imported
 from lexdb.formats.files import read_text
@@ -49,3 +50,20 @@ def _spaced(rows: pl.DataFrame) -> bool:
     """Whether tabs alone give every line the same number of values, some of which have spaces."""
     counts = rows["text"].str.count_matches("\t")
     return counts.n_unique() == 1 and rows["text"].str.count_matches(r"\S+").n_unique() > 1
+
+
+def instances(*tables: pl.DataFrame) -> list[str]:
+    """The text of a file for each table of features and a class, in TiMBL's format with commas.
+
+    TiMBL has no quoting, so a space is written `_` and a comma `;`.
+    """
+    values = pl.all().fill_null("?").str.replace_all(r"\s", "_").str.replace_all(",", ";")
+    together = pl.concat(tables)
+    for before, after in zip(together.fill_null("?"), together.select(values), strict=True):
+        if before.n_unique() != after.n_unique():
+            raise LexdbError(
+                f"TiMBL could not tell the values of {before.name} apart. Rename them."
+            )
+    # TiMBL drops one full stop from the end of a line.
+    lines = pl.concat_str(values, separator=",").str.replace(r"\.$", "..") + "\n"
+    return [table.select(lines.str.join()).item() for table in tables]

@@ -12,14 +12,14 @@ from lexdb.errors import LexdbError, unknown
 from lexdb.formats import builtin
 from lexdb.phonology.inventory import Inventory
 from lexdb.store import lexicons
-from lexdb.workbench.evaluating import Evaluating
+from lexdb.workbench.importing_wugs import ImportingWugs
 
 File = str | PathLike[str]
 
 NAME = re.compile(r"\w[\w.+-]{0,79}")
 
 
-class Importing(Evaluating):
+class Importing(ImportingWugs):
     """Bringing data in."""
 
     def import_(
@@ -46,8 +46,8 @@ class Importing(Evaluating):
     ) -> pl.DataFrame:
         """Read a file, folder or frame into the store, and report a row for each lexicon made.
 
-        Nothing is stored unless all of it can be. The other options are those of `import_wugs`
-        and `import_scores`.
+        Nothing is stored unless all of it can be. Wugs also take lexicon, layout, match and
+        response, and an outside model's scores take test and lexicon.
         """
         from lexdb.formats import readers
         from lexdb.formats.options import Options, chosen, listed
@@ -59,13 +59,7 @@ class Importing(Evaluating):
             raise LexdbError("Give a --name of up to 80 letters, digits and hyphens.")
         if not isinstance(map_, Mapping):
             map_ = read_map(self._outside(map_)) if map_ else {}
-        if from_ in ("wugs", "scores"):
-            table = {"columns": chosen(columns) or None, "header": header, "sheet": sheet}
-            method: Any = getattr(self, f"import_{from_}")
-            return pl.DataFrame(
-                method(data, name=name, segment_map=map_, replace=replace, **table, **wug_options)
-            )
-        if wug_options:
+        if wug_options and from_ not in ("wugs", "scores"):
             raise LexdbError(f"--{next(iter(wug_options))} is not an option of a lexicon's import.")
         options = Options(
             columns=chosen(columns),
@@ -82,6 +76,10 @@ class Importing(Evaluating):
             stress=stress,
             skip_bad=skip_bad,
         )
+        if from_ == "wugs":
+            return self._import_wugs(data, name, options, replace, **wug_options)
+        if from_ == "scores":
+            return self._import_scores(data, name, options, replace, **wug_options)
         made = readers.read(data, name, from_, options)
         with self.store.writing() as connection:
             for each in made:
