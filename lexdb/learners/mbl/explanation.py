@@ -84,7 +84,7 @@ class Explanation:
         k, decay = self.config["k"], DECAYS.index(self.config["decay"])
         shape = self.config["decay_rate"], self.config["decay_power"]
         nearest, beyond = [], distances
-        for _ in range(k + 1):
+        for _ in range(k + 2):
             nearest.append(beyond.min(initial=np.inf))
             beyond = beyond[beyond - nearest[-1] >= EPSILON]
         shells = np.searchsorted(nearest, distances, "right") - 1
