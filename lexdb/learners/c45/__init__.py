@@ -32,5 +32,6 @@ LEARNER = Learner(
     ),
     probabilities=True,
     needs_transcriptions=False,
+    has_rules=True,
     model_bytes=30,
 )

@@ -26,5 +26,6 @@ LEARNER = Learner(
     __name__,
     (*LEARNING, *SCORING),
     unit_settings=tuple(setting.name for setting in LEARNING),
+    has_rules=True,
     model_bytes=200,
 )
