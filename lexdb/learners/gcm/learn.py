@@ -116,8 +116,7 @@ def learn(job: Job) -> Result:
 
 def _blocks(test: pl.DataFrame) -> Iterator[pl.DataFrame]:
     words = test.select("base", "lexeme").with_row_index("row")
-    for _, equally_long in words.group_by(pl.col("base").str.len_chars(), maintain_order=True):
-        yield from equally_long.iter_slices(LANES)
+    return words.sort(pl.col("base").str.len_chars(), "row").iter_slices(LANES)
 
 
 def _answer(

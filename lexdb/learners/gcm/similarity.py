@@ -12,7 +12,7 @@ from lexdb.errors import LexdbError
 from lexdb.learners.kernels import kernel
 from lexdb.phonology.inventory import Inventory
 
-LANES = 32  # words of one length are aligned side by side, in the processor's vector registers
+LANES = 32  # words are aligned side by side, in the processor's vector registers
 MAX_NATURAL_CLASSES = 1_000_000
 
 
@@ -70,12 +70,16 @@ class Aligner:
         return cls(inventory, numbered(words, inventory), lengths, indel, savings.astype("f4"))
 
     def distances(self, words: list[str]) -> NDArray[np.float32]:
-        """Its own words by `LANES`, for at most that many words of one length."""
-        lanes = np.resize(numbered(words, self.inventory), (LANES, len(words[0])))
-        savings = np.ascontiguousarray(self.savings[:, lanes.T])
-        table = np.zeros((self.lengths.max() + 1, len(words[0]) + 1, LANES), np.float32)
+        """Its own words by `LANES`, for at most that many words, best of like length."""
+        widths = np.resize([len(word) for word in words], LANES)
+        # A place past a word's end saves nothing, and so changes nothing.
+        savings = np.zeros((len(self.savings), widths.max(), LANES), np.float32)
+        for lane, word in enumerate(words):
+            savings[:, : len(word), lane] = self.savings[:, numbered([word], self.inventory)]
+        table = np.zeros((self.lengths.max() + 1, (widths.max() + 1) * LANES), np.float32)
         distances = np.empty((len(self.lengths), LANES), np.float32)
-        _align(self.segments, self.lengths, savings, self.indel, table, distances)
+        flat = savings.reshape(len(savings), -1)
+        _align(self.segments, self.lengths, flat, widths.astype("f4"), self.indel, table, distances)
         return distances
 
 
@@ -84,12 +88,13 @@ def _align(
     segments: NDArray[np.int32],
     lengths: NDArray[np.int64],
     savings: NDArray[np.float32],
+    widths: NDArray[np.float32],
     indel: float,
     table: NDArray[np.float32],
     distances: NDArray[np.float32],
 ) -> None:
     """Find the greatest saving. A word reuses the rows of what it shares with the one before."""
-    width = savings.shape[1]
+    cells = savings.shape[1]
     start = previous = 0
     for word, length in enumerate(lengths):
         shared = 0
@@ -99,13 +104,11 @@ def _align(
         ):
             shared += 1
         for row in range(shared, length):
-            segment = segments[start + row]
-            for at in range(width):
-                for lane in range(LANES):
-                    paired = table[row, at, lane] + savings[segment, at, lane]
-                    skipped = max(table[row, at + 1, lane], table[row + 1, at, lane])
-                    table[row + 1, at + 1, lane] = max(paired, skipped)
-        unaligned = np.float32(indel * (length + width))
+            above, here, saving = table[row], table[row + 1], savings[segments[start + row]]
+            for at in range(cells):
+                here[at + LANES] = max(above[at] + saving[at], above[at + LANES], here[at])
+        saved = table[length, cells:]
         for lane in range(LANES):
-            distances[word, lane] = max(unaligned - table[length, width, lane], np.float32(0))
+            unaligned = np.float32(indel) * (np.float32(length) + widths[lane])
+            distances[word, lane] = max(unaligned - saved[lane], np.float32(0))
         previous, start = start, start + length
