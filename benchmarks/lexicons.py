@@ -11,6 +11,11 @@ from benchmarks.timing import LEXDB, command
 
 def compounds(folder: Path, name: str, size: int, seed: int = 0) -> None:
     """Import, into the folder's store, nouns of `nl-plural` and invented compounds of them."""
+    path = compound_file(folder, name, size, seed)
+    command(LEXDB, "import", path, "--name", name, "--inventory", "nl", cwd=folder)
+
+
+def compound_file(folder: Path, name: str, size: int, seed: int = 0) -> Path:
     content = files("lexdb.data").joinpath("nl-plural.tsv").read_bytes()
     nouns = pl.read_csv(content, separator="\t", quote_char=None, infer_schema=False)
     nouns = nouns.select("base", "derived", "base_spelling", "derived_spelling", "class")
@@ -30,4 +35,4 @@ def compounds(folder: Path, name: str, size: int, seed: int = 0) -> None:
     rows = pl.concat([nouns.sample(fraction=1, shuffle=True, seed=seed), joined])
     path = folder / f"{name}.tsv"
     rows.unique(maintain_order=True).head(size).write_csv(path, separator="\t", quote_style="never")
-    command(LEXDB, "import", path, "--name", name, "--inventory", "nl", cwd=folder)
+    return path

@@ -19,7 +19,7 @@ NOTATIONS: dict[str, dict[str, int | None]] = {
     "scale": {"-1": None},
 }
 SIGNS = {"+": 1, "-": 0, "−": 0, "–": 0, "true": 1, "false": 0, "": None, "na": None}
-SYMBOL_HEADINGS = ("segment", "seg", "symbol", "phoneme", "sound", "soundid", "disc", "ipa")
+SYMBOL_HEADINGS = ("segment", "seg", "symbol", "phoneme", "sound", "soundid", "disc", "", "ipa")
 NOT_SEGMENTS = ("ϵ", "⋊", "⋉")  # the empty string and word edges of finite-state toolkits
 DUMMIES = ("~", "∅")  # a row of zeros that starts every scale of a .fea file at 0, as lexdb does
 ABBREVIATIONS = {
@@ -31,6 +31,11 @@ ABBREVIATIONS = {
     "nasal": ("nas",),
 }
 FULL_NAMES = {short: name for name, shorts in ABBREVIATIONS.items() for short in shorts}
+
+
+def meaning(heading: str) -> str:
+    """A feature's full name, whichever way a table writes it."""
+    return FULL_NAMES.get(folded(heading), folded(heading))
 
 
 def read(
@@ -53,10 +58,11 @@ def read(
 def _table(cells: pl.DataFrame, header_line: int, problems: Problems) -> pl.DataFrame:
     _, *headings = cells.filter(pl.col(LINE) == header_line).row(0)
     rows = cells.filter(pl.col(LINE) > header_line)
-    if headings[-1] is None and folded(headings[0] or "") not in ("", *SYMBOL_HEADINGS):
+    if headings[-1] is None and folded(headings[0] or "") not in SYMBOL_HEADINGS:
         headings = [None, *headings[:-1]]  # R gives row names no heading
     keys = [folded(heading or "") for heading in headings]
-    symbols = next((keys.index(key) for key in SYMBOL_HEADINGS if key in keys), 0)
+    places = (keys.index(key) for key in SYMBOL_HEADINGS if key in keys)
+    symbols = next((at for at in places if rows.to_series(at + 1).count()), 0)
     others = [at for at, heading in enumerate(headings) if heading and at != symbols]
     names = distinct([headings[at] for at in others], ["segment"], problems)
     columns = (pl.nth(at + 1).alias(name) for name, at in zip(names, others, strict=True))
@@ -99,7 +105,7 @@ def inventory(
     problems.reject(table, symbol.str.contains(r"\s|^.{20}"), "a segment is short, without spaces.")
     table = table.filter(~symbol.is_in(NOT_SEGMENTS))
     problems.reject(table, ~symbol.is_first_distinct(), pl.format("{} is listed twice.", symbol))
-    meant = {column: FULL_NAMES.get(folded(column), folded(column)) for column in table.columns[2:]}
+    meant = {column: meaning(column) for column in table.columns[2:]}
     apart = ("ipa",) if java else ("ipa", "sonority", "role")
     features = [column for column in meant if meant[column] not in apart]
     dummy = symbol.is_in(DUMMIES) & pl.all_horizontal(pl.col(features) == "0", pl.lit(java))

@@ -1,5 +1,6 @@
 """Reading users' files as text, and writing files whole or not at all."""
 
+import math
 import os
 import tempfile
 import unicodedata
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from lexdb.errors import LexdbError
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 MAX_BYTES = 200_000_000
 MAX_LINES = 5_000_000
 
@@ -30,8 +32,9 @@ def read_text(path: Path) -> str:
     """A file in UTF-8, UTF-16 or Windows-1252, composed, with `\\n` at the end of each line."""
     from charset_normalizer import from_bytes
 
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    best = from_bytes(read_bytes(path), cp_isolation=encodings, threshold=1.0).best()
+    # Its own ranking can take IPA in UTF-8 for Windows-1252, so the first that fits is taken.
+    fits = from_bytes(read_bytes(path), cp_isolation=ENCODINGS, threshold=math.inf)
+    best = next((f for each in ENCODINGS for f in fits if each in f.could_be_from_charset), None)
     if best is None or "\0" in str(best):
         raise LexdbError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     text = str(best).replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from lexdb.errors import LexdbError, unknown
+from lexdb.errors import unknown
 from lexdb.formats import entries, features
 from lexdb.formats.columns import named
 from lexdb.formats.entries import Imported
@@ -58,18 +58,17 @@ def read_paralex(source: Source, name: str, options: Options, problems: Problems
                 lexemes, left_on=LEMMA, right_on="lexeme_id", how="left", maintain_order="left"
             )
     if "phon_form" in ends and not options.inventory:
-        options = _with_sounds(tables.get("sounds"), name, options, problems)
+        options = _with_sounds(tables.get("sounds"), name, options)
     return entries.lexicon(name, pairs, options, problems)
 
 
-def _with_sounds(path: Path | None, name: str, options: Options, problems: Problems) -> Options:
-    """The package's own features where they can be used, and otherwise PanPhon's."""
-    if path:
-        try:
-            inventory = features.read(path, options.notation or "scale", options.vowels)
-            return replace(options, inventory=replace(inventory, name=name))
-        except LexdbError as error:
-            problems.note(f"its sounds are no feature table ({str(error)[:300]})")
+def _with_sounds(path: Path | None, name: str, options: Options) -> Options:
+    """The package's own features if they say which sounds are vowels, and otherwise PanPhon's."""
+    headings = read_cells(path).drop(LINE).head(1).rows() if path else []
+    meant = {features.meaning(heading or "") for row in headings for heading in row}
+    if path and ("syllabic" in meant or options.vowels):
+        inventory = features.read(path, options.notation, options.vowels)
+        return replace(options, inventory=replace(inventory, name=name))
     return replace(options, transcription=options.transcription or "ipa")
 
 
@@ -129,8 +128,9 @@ def _pairs(
     partners = rows.select("lexeme").join(bases.group_by("lexeme").len(), on="lexeme")["len"]
     if partners.cast(pl.Int64).sum() > MAX_LINES:
         raise problems.error(f"these cells make more pairs than the limit of {MAX_LINES:,}.")
-    problems.note(f"{len(rows):,} of its {len(forms):,} forms are in the derived cell.")
     rows = rows.filter(paired).drop("cell").with_columns(pl.col("lexeme").alias(LEMMA))
+    having, total = rows["lexeme"].n_unique(), forms["lexeme"].n_unique()
+    problems.note(f"{having:,} of its {total:,} lexemes have both cells.")
     return rows.join(bases, on="lexeme", maintain_order="left_right")
 
 

@@ -11,8 +11,8 @@ LINE = "#line"  # the column that says where in its file each row stands
 LISTED_LINES = 50
 QUOTED_LENGTH = 60
 MISSING = ("", "na", "n/a", "#n/a", "nan", "null")
-EITHER = r"-?[1-9]\d{0,2},\d{3}"
-UNSURE = "may have decimals or thousands. Write it without a comma."
+EITHER = r"-?[1-9]\d{0,2}[,.]\d{3}"
+UNSURE = "may have decimals or thousands. Write it as 1234, or as 1.2340."
 
 log = logging.getLogger("lexdb")
 
@@ -82,6 +82,8 @@ def numbers(rows: pl.DataFrame, column: str, problems: Problems) -> pl.Series:
         value = ungrouped(",")
     elif some(r",(\d{1,2}|\d{4,})$|^-?(0|\d{4,}),\d|\.\d{3}[,.]"):
         value = ungrouped(".").str.replace(",", ".")
+    elif _perhaps_thousands(rows.select(text).to_series()):
+        value = pl.when(~text.str.contains(f"^{EITHER}$")).then(text)
     value = value.cast(pl.Float64, strict=False)
     fault = pl.when(text.str.contains(f"^{EITHER}$")).then(pl.lit(UNSURE))
     message = pl.format(
@@ -92,3 +94,9 @@ def numbers(rows: pl.DataFrame, column: str, problems: Problems) -> pl.Series:
     )
     problems.reject(rows, text.is_not_null() & ~value.is_finite().fill_null(False), message)
     return rows.select(value.alias(column)).to_series()
+
+
+def _perhaps_thousands(texts: pl.Series) -> bool:
+    """Whether numbers such as 1.234 stand among counts that all stay below a thousand."""
+    small, marked = (texts.str.contains(f"^{each}$").sum() for each in (r"\d{1,3}", EITHER))
+    return marked <= small == texts.count() - marked

@@ -33,6 +33,8 @@ def pack(
         kind = kind or (None if options.inventory else "spelling")
         rows = rows.with_columns(base="base_spelling", derived="derived_spelling")
     rows = check_lengths(rows, FORMS, problems)
+    unprintable = pl.any_horizontal(pl.col(FORMS).str.contains(r"\p{Cc}"))
+    problems.reject(rows, unprintable, "a word has a tab, line break or other control character.")
     written = rows.select(FORMS)
     rows = rows.with_columns(cleaned(pl.col(form), options.segment_map) for form in FORMS)
     if not (inventory := options.inventory):

@@ -105,6 +105,7 @@ def _sheet(path: Path, name: str | None) -> pl.DataFrame:
             for each in ([name] if name else book.sheet_names)
         )
         filled = [sheet for sheet in sheets if (sheet.width and sheet.visible == "visible") or name]
+        filled = [sheet for sheet in filled if sheet.width > 1] or filled  # not a page of notes
         if len(filled) > 1:
             names = ", ".join(sheet.name for sheet in filled)
             raise LexdbError(f"{path} has several sheets. Choose one with --sheet: {names}.")

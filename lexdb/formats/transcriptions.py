@@ -5,24 +5,27 @@ from pathlib import Path
 
 import polars as pl
 
-from lexdb.errors import LexdbError
+from lexdb.formats.columns import TITLE_LINES, folded, named
 from lexdb.formats.problems import LINE, Problems
 from lexdb.formats.tables import read_cells
 from lexdb.phonology.inventory import Inventory
 
 MAX_WORD_LENGTH = 200
 EDGE_MARKS = "⋊⋉"
+MAP = {"old": ["old", "from", "source", "segment"], "new": ["new", "to", "target", "replacement"]}
 TIE = "\u0361"
 
 
 def read_map(path: Path) -> dict[str, str]:
     """A file of two columns: a segment, and what to write for it. An empty cell deletes it."""
     cells, problems = read_cells(path, spaces=True), Problems(str(path))
-    if cells.is_empty() or cells.width > 3:
-        raise LexdbError(f"{path}: a segment map has two columns, the old and the new segment.")
-    pairs = cells.select(LINE, old="1", new="2" if "2" in cells else pl.lit(None, pl.String))
-    if str(pairs["old"][0]).lower() in ("from", "old", "source", "segment"):
-        pairs = pairs[1:]
+    top = cells.drop(LINE).head(TITLE_LINES).rows()
+    if any(all({folded(cell or "") for cell in row} & {*MAP[side]} for side in MAP) for row in top):
+        pairs = named(cells, MAP, problems)[0].select(LINE, *MAP)
+    elif len(cells) and cells.width <= 3:
+        pairs = cells.select(LINE, old="1", new="2" if "2" in cells else pl.lit(None, pl.String))
+    else:
+        raise problems.error("a segment map has two columns, the old and the new segment.")
     problems.reject(pairs, pl.col("old").is_null(), "has no segment to rewrite.")
     twice = pl.col("new").n_unique().over("old") > 1
     problems.reject(pairs.drop_nulls("old"), twice, pl.format("{} is mapped twice.", "old"))

@@ -132,6 +132,18 @@ def test_an_ambiguous_number_is_not_guessed():
     assert "line 2: n 'inf' is not a number" in str(problems)
 
 
+def test_a_point_among_small_counts_may_mark_thousands():
+    problems = Problems("file")
+    numbers(pl.DataFrame({"n": ["12", "1.234", "7"]}).with_row_index(LINE), "n", problems)
+    assert problems.lines == {1}
+
+
+def test_little_ipa_among_much_ascii_is_still_utf_8(tmp_path):
+    text = "segment\tvoice\tnote\nϵ\t0\t\n⋊\t0\tsome words\n" + "p\t-\tmore words\n" * 20
+    (tmp_path / "a.tsv").write_text(text, "utf-8")
+    assert files.read_text(tmp_path / "a.tsv") == text
+
+
 def test_input_past_the_limits_is_refused(tmp_path, monkeypatch):
     with (tmp_path / "big.tsv").open("wb") as file:
         file.truncate(files.MAX_BYTES + 1)
