@@ -52,7 +52,7 @@ class Store:
 
     @property
     def writable(self) -> bool:
-        return os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)
+        return all(os.access(p, os.W_OK) for p in (self.path, self.path.parent) if p.exists())
 
     @property
     def stamp(self) -> tuple[tuple[int, int, int], ...]:

@@ -124,6 +124,10 @@ def test_no_extension_is_installed_or_loaded_unasked(bench, write):
     assert bench.sql(query, write)["value"].to_list() == ["false", "false"]
 
 
+def test_the_first_query_loads_the_built_in_lexicon_that_it_names(bench):
+    assert bench.sql("SELECT count(*) FROM entries WHERE lexicon = 'nl-diminutive'").item() > 4000
+
+
 def test_a_failed_write_changes_nothing(bench):
     with pytest.raises(LexdbError, match="absent"):
         bench.sql("CREATE TABLE notes (n INT); FROM absent", write=True)
