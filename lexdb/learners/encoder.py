@@ -1,6 +1,7 @@
 """Words as feature vectors, and pairs as labels."""
 
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 import polars as pl
@@ -31,9 +32,8 @@ class Feature(NamedTuple):
         return f"{self.part}_{self.syllable}" if self.syllable else self.part
 
 
-def encoding_of(config: Config) -> tuple[object, ...]:
-    """The values of the settings that decide a config's features."""
-    return tuple([config[setting.name] for setting in ENCODING])
+encoding_of = itemgetter(*(setting.name for setting in ENCODING))
+"""The values of the settings that decide a config's features."""
 
 
 def features(lexicon: Lexicon, config: Config) -> list[Feature]:
@@ -73,13 +73,12 @@ class Encoder:
     def __init__(self, lexicon: Lexicon, entries: pl.DataFrame) -> None:
         self.lexicon, self.entries = lexicon, entries
         self.empty = "∅" if "=" in lexicon.inventory.aliases else "="
-        self.values = cache(self._values)
-        self._places = cache(self._find_places)
+        self._places: dict[tuple[str, int], pl.Series] = {}
 
-    def _values(self, feature: Feature) -> pl.Series:
+    def values(self, feature: Feature) -> pl.Series:
         if feature.syllable:
-            values = self._of_syllable(feature)
-        elif feature.edge:
+            return self._of_syllable(feature).alias(feature.name)
+        if feature.edge:
             values = self._graphemes(feature.edge)
         elif feature.part in self.entries:
             values = self.entries[feature.part]
@@ -97,22 +96,25 @@ class Encoder:
         distinct = self._syllables.explode().drop_nulls().unique().to_frame("syllable")
         return _divide(distinct, self.lexicon.inventory, self.empty)
 
-    def _find_places(self, edge: str, syllable: int) -> tuple[pl.Series, pl.Series]:
-        """Each word's row of `_parts`, and how many syllables short of that place it ends."""
+    def _find_places(self, edge: str, syllable: int) -> pl.Series:
+        """Each word's row of `_parts`, plus their number for each syllable that it falls short."""
         lengths = self._syllables.list.len().cast(pl.Int32)
         last = lengths.clip(upper_bound=syllable)
         found = self._syllables.list.get(-last if edge == "final" else last - 1)
         numbered = self._parts.select("syllable").with_row_index()
         rows = found.to_frame("syllable").join(numbered, "syllable", "left", maintain_order="left")
-        return rows["index"], syllable - last
+        return (rows["index"] + (syllable - last) * len(numbered)).cast(pl.get_index_type())
 
     def _of_syllable(self, feature: Feature) -> pl.Series:
-        rows, short = self._places(feature.edge, feature.syllable)
-        values = self._parts[feature.part]
+        place = feature.edge, feature.syllable
+        if place not in self._places:
+            self._places[place] = self._find_places(*place)
+        rows, values = self._places[place], self._parts[feature.part]
         if feature.padding == "empty":
-            return values.gather(rows.set(short > 0, None))
-        borrowed = [POINTER * steps + values for steps in range(feature.syllable)]
-        return pl.concat(borrowed, rechunk=True).gather(rows + short * len(values))
+            padded = values.extend_constant(self.empty, 1)
+            return padded.gather(rows.clip(upper_bound=len(values)))
+        borrowed = [POINTER * steps + values for steps in range(1, feature.syllable)]
+        return pl.concat([values, *borrowed], rechunk=True).gather(rows)
 
     def _graphemes(self, edge: str) -> pl.Series:
         """A word without a spelling takes the letter of the words that end most like it."""

@@ -6,7 +6,8 @@ import polars as pl
 from lexdb.learners.declaration import Config
 from lexdb.learners.encoder import encode, features
 from lexdb.learners.mbl import DECAYS
-from lexdb.learners.mbl.memory import Memory, Testing, training
+from lexdb.learners.mbl.columns import training
+from lexdb.learners.mbl.memory import Memory
 from lexdb.learners.mbl.search import shift
 from lexdb.learners.mbl.voting import factor
 from lexdb.learners.mbl.weights import EPSILON, Floats, Integers, differences, metric_of, weigh
@@ -18,12 +19,10 @@ class Explanation:
 
     def __init__(self, lexicon: Lexicon, word: pl.DataFrame, config: Config, hide: bool) -> None:
         self.lexicon, self.word, self.config = lexicon, word, config
-        self.metric, merging = metric_of(config), config["merging"]
-        self.test = Testing(training(lexicon, config["labels"]), word, hide)
-        self.memory = Memory(self.test, features(lexicon, config))
-        self.counts = self.memory.counts(merging)
-        self.exemplars = self.memory.exemplars(merging, self.counts)
-        self.query = self.memory.queries(merging)
+        self.metric, self.hidden = metric_of(config), word["lexeme"][0] if hide else None
+        train = training(lexicon, config["labels"])
+        self.memory = Memory(train, features(lexicon, config), word, hide)
+        self.exemplars, self.counts, self.query = self.memory.space(config["merging"])
         shift(self.exemplars, self.counts, self.query.hidden, -1)
         self.weights = weigh(self.counts, self.metric.weighting)
         self.word_order = np.argsort(self.memory.positions)
@@ -52,7 +51,7 @@ class Explanation:
             pl.col("base_spelling").alias("spelling"),
             unpacked(pl.col("base", "derived")),
             "class",
-            self.test.train.label_texts.gather(labels[voters]),
+            self.memory.train.label_texts.gather(labels[voters]),
             pl.Series("vote", votes[voters] / votes.sum()),
         )
         for at in self.word_order:
@@ -63,7 +62,7 @@ class Explanation:
 
     def _entries(self) -> Integers:
         """Those in memory. Of merged ones, the first stands for all."""
-        entries = np.flatnonzero(self.lexicon.entries["lexeme"] != self.test.lexemes[0])
+        entries = np.flatnonzero(self.lexicon.entries["lexeme"].ne_missing(self.hidden))
         if self.config["merging"]:
             return entries[np.unique(self.memory.entry_type[entries], return_index=True)[1]]
         return entries

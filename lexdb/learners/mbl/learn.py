@@ -1,10 +1,10 @@
 """Answering for many configs at once: one search serves every k and decay."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 from operator import itemgetter
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,43 +12,43 @@ from lexdb.learners.declaration import Config
 from lexdb.learners.encoder import encoding_of, features
 from lexdb.learners.encoding_tables import describe
 from lexdb.learners.job import Job, Result
-from lexdb.learners.mbl import DECAYS
+from lexdb.learners.mbl.columns import training
 from lexdb.learners.mbl.lanes import LANES
-from lexdb.learners.mbl.memory import Memory, Testing, training
+from lexdb.learners.mbl.memory import Memory
 from lexdb.learners.mbl.outputs import Ballot, result
-from lexdb.learners.mbl.search import Exemplars, Queries, Votes, search
-from lexdb.learners.mbl.tables import count_tables
-from lexdb.learners.mbl.voting import Polls
-from lexdb.learners.mbl.weights import Counts, Metric, metric_of
+from lexdb.learners.mbl.search import Space, Votes, search
+from lexdb.learners.mbl.tables import Counted, count_tables
+from lexdb.learners.mbl.voting import Polls, poll_order, polls_of
+from lexdb.learners.mbl.weights import Metric, metric_of
 
 __all__ = ["describe", "learn"]
 
 Configs = dict[int, Config]
+Batches = list[tuple[int, Votes]]
+"""The votes for runs of queries, each with the number of its first."""
 
-BATCH = 4096  # queries that a thread takes at a time
-OFFERS_PER_QUERY = 8  # a first guess
-
-_decay_of = itemgetter("decay", "decay_rate", "decay_power")
+BATCH = 2048  # the most queries that a thread takes at a time
+OFFERS_PER_QUERY = 6  # a first guess at the room that votes need
 
 
 def learn(job: Job) -> Result:
-    train = training(job.train, next(iter(job.configs.values()))["labels"])
-    test = Testing(train, job.test, job.leave_one_out)
-    ballots, memories = [], []
+    train = training(job.train, _first(job.configs)["labels"])
+    ballots, counted = [], []
     for encoded in _grouped(job.configs, encoding_of):
-        memory = Memory(test, features(job.train, next(iter(encoded.values()))))
+        memory = Memory(train, features(job.train, _first(encoded)), job.test, job.leave_one_out)
         for merged in _grouped(encoded, itemgetter("merging")):
-            merging = next(iter(merged.values()))["merging"]
-            counts = memory.counts(merging)
-            memories.append((list(merged), memory.features, memory.positions, counts))
-            space = _Space(memory.exemplars(merging, counts), counts, memory.queries(merging))
+            space = memory.space(_first(merged)["merging"])
+            counted.append(Counted(merged, memory.features, memory.positions, space.counts))
             for configs in _grouped(merged, itemgetter("metric", "threshold", "weighting")):
-                ordered = sorted(configs, key=lambda n: (_decay_of(configs[n]), configs[n]["k"]))
-                batches = space.search([configs[number] for number in ordered], job.threads)
-                ballots += [Ballot(ordered, memory.row_query - at, votes) for at, votes in batches]
-    return result(
-        job, train, ballots, count_tables(train, job.configs, memories) if job.stored else {}
-    )
+                numbers = sorted(configs, key=lambda number: poll_order(job.configs[number]))
+                polls = polls_of([configs[number] for number in numbers])
+                for start, votes in _search(space, metric_of(_first(configs)), polls, job.threads):
+                    ballots.append(Ballot(numbers, memory.row_query - start, votes))
+    return result(job, train, ballots, count_tables(train, counted) if job.stored else {})
+
+
+def _first(configs: Configs) -> Config:
+    return next(iter(configs.values()))
 
 
 def _grouped(configs: Configs, key: Callable[[Config], Hashable]) -> list[Configs]:
@@ -58,64 +58,33 @@ def _grouped(configs: Configs, key: Callable[[Config], Hashable]) -> list[Config
     return list(groups.values())
 
 
-def _polls(configs: list[Config]) -> Polls:
-    k = np.array([config["k"] for config in configs])
-    decays = list(map(_decay_of, configs))
-    names, rates, powers = zip(*decays, strict=True)
-    # Linear decay depends on k, and k = 1 may see an exact match alone.
-    continues = [
-        at > 0 and decays[at - 1] == decay and names[at] != "linear" and k[at - 1] > 1
-        for at, decay in enumerate(decays)
-    ]
-    return Polls(k, *map(np.array, (list(map(DECAYS.index, names)), rates, powers, continues)))
+def _search(space: Space, metric: Metric, polls: Polls, threads: int) -> Batches:
+    size = len(space.queries.vectors)
+    step = min(max(-(-size // (threads * LANES)), 1) * LANES, BATCH)
+
+    def batches(start: int) -> Batches:
+        return _search_part(space, metric, polls, start, min(start + step, size))
+
+    if threads == 1 or step >= size:
+        return [batch for start in range(0, size, step) for batch in batches(start)]
+    with ThreadPoolExecutor(threads) as pool:
+        return [batch for part in pool.map(batches, range(0, size, step)) for batch in part]
 
 
-class _Space(NamedTuple):
-    exemplars: Exemplars
-    counts: Counts
-    queries: Queries
-
-    def search(self, configs: list[Config], threads: int) -> list[tuple[int, Votes]]:
-        """The votes for consecutive batches of queries, each with the number of its first."""
-        metric, polls, size = metric_of(configs[0]), _polls(configs), len(self.queries.vectors)
-        step = min(-(-size // (threads * LANES)) * LANES, BATCH) or 1
-
-        def batch(start: int) -> list[tuple[int, Votes]]:
-            return list(self._private()._batches(metric, polls, start, min(start + step, size)))
-
-        if threads == 1 or step >= size:
-            return [votes for start in range(0, size, step) for votes in batch(start)]
-        with ThreadPoolExecutor(threads) as pool:
-            return [votes for part in pool.map(batch, range(0, size, step)) for votes in part]
-
-    def _private(self) -> "_Space":
-        """A copy from which one thread can hide exemplars."""
-        if not len(self.queries.hidden):
-            return self
-        exemplars = self.exemplars._replace(of_type=self.exemplars.of_type.copy())
-        return _Space(exemplars, Counts(*map(np.copy, self.counts)), self.queries)
-
-    def _batches(
-        self, metric: Metric, polls: Polls, start: int, stop: int
-    ) -> Iterator[tuple[int, Votes]]:
-        width = OFFERS_PER_QUERY
-        while start < stop:
-            room = (stop - start) * width + LANES * len(self.counts.of_label)
-            votes = Votes(
-                np.zeros(stop - start + 1, np.int64),
-                np.empty(room, np.int64),
-                np.empty((room, len(polls.k)), np.float32),
-                np.empty((stop - start, len(polls.k)), np.int32),
-            )
-            done = search(*self, metric, polls, start, votes)
-            offers = votes.first_offer[done]
-            yield (
-                start,
-                Votes(
-                    votes.first_offer[: done + 1],
-                    votes.labels[:offers],
-                    votes.shares[:offers],
-                    votes.choices[:done],
-                ),
-            )
-            start, width = start + done, width * 4
+def _search_part(space: Space, metric: Metric, polls: Polls, start: int, stop: int) -> Batches:
+    exemplars, counts, queries = space
+    if len(queries.hidden):  # hiding changes the counts, which other threads are reading
+        exemplars, counts = exemplars._replace(of_type=exemplars.of_type.copy()), deepcopy(counts)
+    batches, width = [], OFFERS_PER_QUERY
+    while start < stop:
+        room = (stop - start) * width + LANES * len(counts.of_label)
+        first_offer, labels, shares, choices = votes = Votes(
+            np.zeros(stop - start + 1, np.int64),
+            np.empty(room, np.int64),
+            np.empty((room, len(polls.k)), np.float32),
+            np.empty((stop - start, len(polls.k)), np.int32),
+        )
+        done = search(exemplars, counts, queries, metric, polls, start, votes)
+        batches.append((start, Votes(first_offer, labels, shares, choices[:done])))
+        start, width = start + done, min(width * 4, len(counts.of_label))
+    return batches

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lexdb.learners.job import OUTPUTS, Job, Result
 from lexdb.learners.kernels import kernel
-from lexdb.learners.mbl.memory import Training
+from lexdb.learners.mbl.columns import Training
 from lexdb.learners.mbl.search import Votes
 from lexdb.learners.mbl.weights import Integers
 from lexdb.phonology.changes import apply
@@ -29,16 +29,13 @@ class Ballot(NamedTuple):
 def result(
     job: Job, train: Training, ballots: list[Ballot], tables: dict[str, pl.DataFrame]
 ) -> Result:
-    forms = next(iter(job.configs.values()))["labels"] == "transformation"
     # Both are by test row and label; `outputs` first marks what is offered and what is chosen.
     marks = np.zeros((len(job.test), len(train.labels)), np.int32)
     for _, row_query, votes in ballots:
         _mark(row_query, votes, marks)
     rows, labels = np.nonzero(marks)
-    offers = _offers(job, train, rows, labels, forms).with_columns(
-        chosen=marks[rows, labels] == CHOSEN
-    )
-    key = ["row", "form" if forms else "class"]
+    offers = _offers(job, train, rows, labels).with_columns(chosen=marks[rows, labels] == CHOSEN)
+    key = ["row", "form" if train.yields_forms else "class"]
     if job.attested is not None:
         wanted = pl.concat([offers.filter("chosen").select(key), job.attested.select(key)])
         offers = offers.join(wanted, key, "semi", maintain_order="left")
@@ -53,15 +50,13 @@ def result(
     for numbers, row_query, votes in ballots:
         configs = np.array([places[number] for number in numbers])
         _spread(row_query, votes, configs, marks, scores, choices)
-    return Result(outputs, scores, choices, forms, tables)
+    return Result(outputs, scores, choices, train.yields_forms, tables)
 
 
-def _offers(
-    job: Job, train: Training, rows: Integers, labels: Integers, forms: bool
-) -> pl.DataFrame:
+def _offers(job: Job, train: Training, rows: Integers, labels: Integers) -> pl.DataFrame:
     texts = train.labels.gather(labels)
     offers = pl.DataFrame({"row": rows, "label": labels, "class": texts}).with_columns(form=None)
-    if forms:
+    if train.yields_forms:
         made = map(_apply, texts.to_list(), job.test["base"].gather(rows).to_list())
         offers = offers.with_columns(
             pl.col("class").replace_strict(job.train.change_classes, default=None),

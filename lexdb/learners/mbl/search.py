@@ -12,6 +12,7 @@ from lexdb.learners.mbl.voting import Polls, vote
 from lexdb.learners.mbl.weights import EPSILON, Counts, Floats, Integers, Metric, differences, weigh
 
 REMEMBERED_DIFFERENCES = 1 << 21
+SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
 
 
 class Exemplars(NamedTuple):
@@ -39,6 +40,14 @@ class Queries(NamedTuple):
     first_hidden: Integers
     hidden: Integers
     """A row for each hidden exemplar: its type, then its cell for each feature."""
+
+
+class Space(NamedTuple):
+    """What is searched, and for what."""
+
+    exemplars: Exemplars
+    counts: Counts
+    queries: Queries
 
 
 class Votes(NamedTuple):
@@ -110,14 +119,50 @@ def _measure(
 
 
 @kernel
-def _place(ordered: Floats, size: int, distance: float) -> int:
-    """How many of the first `size` are less than `distance`; the one after them is not."""
-    low, span = np.uint64(0), np.uint64(size + 1)
-    while span > 1:
-        half = span >> np.uint64(1)
-        low += half * np.uint64(ordered[low + half - np.uint64(1)] < distance)
-        span -= half
-    return np.int64(low)  # type: ignore[return-value]
+def _shells(distances: Floats, nearest: Floats) -> tuple[Integers, int]:
+    """Each distance's shell, and how many of the `nearest` shells there are, which it fills in."""
+    bits = 2
+    while 1 << bits < 2 * len(distances):
+        bits += 1
+    # Distinct distances are few. Hashing finds them, and counting ranks them without a branch.
+    slots, members = np.zeros(1 << bits, np.int32), np.empty(len(distances), np.int64)
+    distinct, size = np.full(len(distances) + LANES, np.inf), 0
+    for at, pattern in enumerate(distances.view(np.uint64)):
+        slot = np.int64(pattern * SCRAMBLE >> np.uint64(64 - bits))
+        while slots[slot] and distinct[slots[slot] - 1] != distances[at]:
+            slot = (slot + 1) & (len(slots) - 1)
+        if not slots[slot]:
+            distinct[size], slots[slot], size = distances[at], size + 1, size + 1
+        members[at] = slots[slot] - 1
+    by_rank, shell_of = np.empty(size, np.int64), np.empty(size, np.int64)
+    for at in range(size):
+        rank = 0
+        for other in range(-(-size // LANES) * LANES):
+            rank += distinct[other] < distinct[at]
+        by_rank[rank] = at
+    nearest.fill(np.inf)
+    shells, begun = 0, -np.inf
+    for at in by_rank:
+        if distinct[at] - begun >= EPSILON:
+            begun, shells = distinct[at], shells + 1
+            if shells <= len(nearest):
+                nearest[shells - 1] = begun
+        shell_of[at] = shells - 1
+    for at in range(len(members)):
+        members[at] = shell_of[members[at]]
+    return members, min(shells, len(nearest))
+
+
+@kernel
+def _present(exemplars: Exemplars, found: Numbers) -> Numbers:
+    """The found vectors of which some exemplar is not hidden."""
+    size = 0
+    for vector in found:
+        count = 0
+        for type_ in range(exemplars.first_type[vector], exemplars.first_type[vector + 1]):
+            count += exemplars.of_type[type_]
+        found[size], size = vector, size + (count > 0)
+    return found[:size]
 
 
 @kernel
@@ -135,50 +180,30 @@ def _tally(
 
     Fills in the shells' distances and the labels met, and returns how many there are of each.
     """
-    vectors, first_type, of_type = exemplars.vectors, exemplars.first_type, exemplars.of_type
-    distances, ordered, size = np.zeros(len(found)), np.empty(len(found) + 1), 0
-    for feature in exemplars.sum_order:
-        origin, column = origins[feature], np.uint64(feature)
-        for at in range(len(found)):
-            distances[at] += pool[origin + vectors[found[at], column]]
-    ordered[0] = np.inf
+    vectors, first_type, distances = exemplars.vectors, exemplars.first_type, np.empty(len(found))
     for at in range(len(found)):
-        distance, place = distances[at], _place(ordered, size, distances[at])
-        present = 0
-        for type_ in range(first_type[found[at]], first_type[found[at] + 1]):
-            present += of_type[type_]
-        if not present:
-            match = -1 if found[at] == match else match
-            distances[at] = np.inf
-        elif ordered[place] != distance:
-            for later in range(size, place - 1, -1):
-                ordered[np.uint64(later + 1)] = ordered[np.uint64(later)]
-            ordered[place], size = distance, size + 1
-    # A shell reaches to just under EPSILON beyond its nearest member.
-    nearest.fill(np.inf)
-    shells = 0
-    for at in range(size):
-        if not shells or ordered[at] - nearest[shells - 1] >= EPSILON:
-            if shells == len(nearest):
-                break
-            nearest[shells], shells = ordered[at], shells + 1
-        ordered[shells - 1] = ordered[at]
-    ordered[shells] = np.inf
-    columns, met = np.zeros(len(labels), np.int64), 0
+        distance = 0.0
+        for feature in exemplars.sum_order:
+            distance += pool[origins[np.uint64(feature)] + vectors[found[at], np.uint64(feature)]]
+        distances[at] = distance
+    members, shells = _shells(distances, nearest)
+    columns, met, alone, matched = np.zeros(len(labels), np.int64), 0, len(nearest), False
     for at in range(len(found)):
-        shell = _place(ordered, shells, distances[at])
-        if shell == shells:
+        if members[at] >= shells:
             continue
-        alone = found[at] == match or (match < 0 and shell == 0)
-        for type_ in range(first_type[found[at]], first_type[found[at] + 1]):
-            label, count = exemplars.type_label[type_], of_type[type_]
-            if count:
-                if not columns[label]:
-                    for row in range(len(tally)):
-                        tally[row, met] = 0
-                    labels[met], columns[label], met = label, met + 1, met + 1
-                tally[shell, columns[label] - 1] += count
-                tally[len(nearest), columns[label] - 1] += count * alone
+        for type_ in range(np.uint64(first_type[found[at]]), np.uint64(first_type[found[at] + 1])):
+            label, count = exemplars.type_label[type_], exemplars.of_type[type_]
+            if not count:
+                continue
+            if not columns[label]:
+                for row in range(len(tally)):
+                    tally[row, met] = 0
+                labels[met], columns[label], met = label, met + 1, met + 1
+            tally[members[at], columns[label] - 1] += count
+            if found[at] == match:
+                tally[alone, columns[label] - 1], matched = count, True
+    for column in range(0 if matched else met):
+        tally[alone, column] = tally[0, column]
     return shells, met
 
 
@@ -221,7 +246,7 @@ def search(
             exemplars.vectors,
             exemplars.runs,
             exemplars.shared,
-            queries.run[first],
+            queries.run[first + len(block) // 2],
             table,
             wanted + spare,
             distances,
@@ -230,13 +255,11 @@ def search(
         for query in block:
             lane, offer = query - first, votes.first_offer[query - start]
             hidden = queries.hidden[first_hidden[query] : first_hidden[query + 1]]
+            near, match = found[lane, : lengths[lane]], queries.match[query]
             if len(hidden):
                 shift(exemplars, counts, hidden, -1)
-            near, match, labels = (
-                found[lane, : lengths[lane]],
-                queries.match[query],
-                votes.labels[offer : offer + classes],
-            )
+                near = _present(exemplars, near)
+            labels = votes.labels[offer : offer + classes]
             shells, met = _tally(
                 exemplars, near, match, pool, origins[lane], tally, nearest, labels
             )

@@ -26,13 +26,16 @@ Lanes = NDArray[np.float32]
 Numbers = NDArray[np.uint32]
 
 ROUNDING = 2.0**-22  # bounds the relative error that each feature adds to two distances
-TINY = 1e-14
+TINY = 1e-14  # more than the tolerance of a shell
+FEW_SHELLS = 16
+BATCH = 8  # the limit is lowered after this many kept vectors per shell
+GROUPS = 2  # per shell, in a sample
 
 
 @kernel
 def new_lanes(rows: int) -> Lanes:
-    """A matrix whose rows start on cache lines, which doubles the speed of reading them."""
-    flat = np.empty((rows + 1) * LANES, np.float32)
+    """Infinities, in rows that start on cache lines so that they load faster."""
+    flat = np.full((rows + 1) * LANES, np.inf, np.float32)
     skip = -np.int64(flat.ctypes.data // 4) % LANES
     return flat[skip : skip + rows * LANES].reshape(rows, LANES)
 
@@ -44,22 +47,21 @@ def _beyond(distance: Any, features: int) -> Any:
 
 
 @kernel
-def _tighten(limit: Any, distances: Lanes, count: int, nearest: Lanes, features: int) -> Any:
-    """Lower `limit` to just beyond the last of the `nearest` distinct ones of some distances."""
-    infinity, shells = spread(np.inf), len(nearest)
-    for shell in range(shells):
-        store(nearest, shell, infinity)
-    for at in range(count):
+def _admit(nearest: Lanes, distances: Lanes, features: int) -> Any:
+    """Sort distances into each lane's nearest distinct ones, and give the limit beyond those."""
+    last = load(nearest, len(nearest) - 1)
+    for at in range(len(distances)):
         moving = load(distances, at)
-        if less(_beyond(_beyond(moving, features), features), limit):
-            for shell in range(shells):
+        if less(_beyond(moving, features), last):
+            for shell in range(len(nearest)):
                 held = load(nearest, shell)
-                low, high = if_less(held, moving, held, moving), if_less(held, moving, moving, held)
-                store(nearest, shell, low)
-                moving = if_less(_beyond(low, features), high, high, infinity)
-            last = _beyond(load(nearest, shells - 1), features)
-            limit = if_less(last, limit, last, limit)
-    return limit
+                last, high = (
+                    if_less(held, moving, held, moving),
+                    if_less(held, moving, moving, held),
+                )
+                store(nearest, shell, last)
+                moving = if_less(_beyond(last, features), high, high, spread(np.inf))
+    return _beyond(last, features)
 
 
 @kernel
@@ -76,41 +78,48 @@ def sift(
     """List in each row of `found` the vectors that may be in that lane's nearest shells.
 
     `table` has each value's part of the distance. The vectors of a run share their first values,
-    so one sum can rule them all out; the search begins at run `start`, which should be close.
-    Returns how many each lane has.
+    so one sum can rule them all out; the search spreads out from run `start`.
+    Returns how many vectors each lane has.
     """
-    features, groups = vectors.shape[1], 2 * shells + 24
-    nearest, minima, kept = new_lanes(shells), new_lanes(groups), found[LANES]
-    limit, count, group, review = spread(np.inf), 0, 0, 4 * groups
-    for at in range(groups):
-        store(minima, at, limit)
-    for step in range(len(runs) - 1):
-        run = start + step - (len(runs) - 1) * (start + step >= len(runs) - 1)
+    features, kept, size = vectors.shape[1], found[LANES], len(runs) - 1
+    nearest, limit, count, seen = new_lanes(shells), spread(np.inf), 0, 0
+    for step in range(size + 1):
+        if count - seen > BATCH * shells + (seen if shells > FEW_SHELLS else 0) or step == size:
+            limit, seen = _admit(nearest, _sample(distances[seen:count], shells), features), count
+        run = start + step // 2 if step % 2 == 0 else start + size - 1 - step // 2
+        run -= size * (run >= size)
         head = spread(0)
-        for feature in range(shared):
-            head = plus(head, load(table, vectors[runs[run], feature]))
-        if not less(head, limit):
+        for feature in range(np.uint64(shared)):
+            head = plus(head, load(table, vectors[np.uint64(runs[run]), feature]))
+        if step == size or not less(head, limit):
             continue
         for vector in range(np.uint64(runs[run]), np.uint64(runs[run + 1])):
             distance = head
             for feature in range(np.uint64(shared), np.uint64(features)):
                 distance = plus(distance, load(table, vectors[vector, feature]))
             store(distances, count, distance)
-            kept[count] = vector
+            kept[np.uint64(count)] = vector
             count += less(distance, limit) != 0
-            # The least distances of a few groups give nearly as good a limit as all of them.
-            least = load(minima, group)
-            store(minima, group, if_less(distance, least, distance, least))
-            group = group + 1 if group + 1 < groups else 0
-        if count >= review:
-            limit, review = _tighten(limit, minima, groups, nearest, features), 4 * count
-    limit = _tighten(limit, minima, groups, nearest, features)
     lengths = np.zeros(LANES, np.int64)
-    if not _deal(distances, count, limit, 2 * groups, found, lengths):
-        # So many distances are equal that the groups hid most of the shells.
-        limit = _tighten(limit, distances, count, nearest, features)
-        _deal(distances, count, limit, count + 1, found, lengths)
+    most = 4 * shells if shells > FEW_SHELLS else count
+    if not _deal(distances, count, limit, most, found, lengths):
+        # So many distances are equal that the samples missed most of the shells.
+        _deal(distances, count, _admit(nearest, distances[:count], features), count, found, lengths)
     return lengths
+
+
+@kernel
+def _sample(distances: Lanes, shells: int) -> Lanes:
+    """For many shells, the minima of some groups give nearly as low a limit as all distances."""
+    groups = GROUPS * shells
+    if shells <= FEW_SHELLS or len(distances) <= groups:
+        return distances
+    minima = new_lanes(groups)
+    for start in range(0, len(distances), groups):
+        for group in range(min(groups, len(distances) - start)):
+            least, distance = load(minima, group), load(distances, start + group)
+            store(minima, group, if_less(distance, least, distance, least))
+    return minima
 
 
 @kernel

@@ -1,63 +1,67 @@
 """The counts of values by labels, as rows for the store."""
 
+from typing import NamedTuple
+
 import numpy as np
 import polars as pl
 
 from lexdb.learners.declaration import Config
 from lexdb.learners.encoder import Feature
-from lexdb.learners.mbl.memory import Training
+from lexdb.learners.mbl.columns import Training
 from lexdb.learners.mbl.weights import Counts, Integers
 
-Counted = tuple[list[int], list[Feature], Integers, Counts]
-"""A memory's configs, its features with their positions in the encoding, and its counts."""
+
+class Counted(NamedTuple):
+    """A memory's counts, with the configs that use them and what their features are."""
+
+    configs: dict[int, Config]
+    features: list[Feature]
+    positions: Integers
+    counts: Counts
 
 
-def count_tables(
-    train: Training, settings: dict[int, Config], memories: list[Counted]
-) -> dict[str, pl.DataFrame]:
+def count_tables(train: Training, memories: list[Counted]) -> dict[str, pl.DataFrame]:
     """A memory takes the number of its first config."""
-    summaries = pl.DataFrame(
-        {
-            "memory": [configs[0] for configs, *_ in memories],
-            "config": [configs for configs, *_ in memories],
-            "totals": [counts.of_label.tolist() for *_, counts in memories],
-        }
+    numbers = [next(iter(memory.configs)) for memory in memories]
+    users = [
+        (number, config, settings["metric"], settings["threshold"])
+        for number, memory in zip(numbers, memories, strict=True)
+        for config, settings in memory.configs.items()
+    ]
+    totals = pl.DataFrame(
+        {"memory": numbers, "totals": [memory.counts.of_label.tolist() for memory in memories]}
     )
-    users = summaries.select("memory", "config").explode("config")
-    metrics = {
-        name: pl.Series([settings[number][name] for number in users["config"]])
-        for name in ("metric", "threshold")
-    }
     return {
-        "config_memories": users.with_columns(**metrics),
-        "memories": summaries.select(
-            "memory", "totals", labels=pl.lit(train.label_texts).implode()
+        "config_memories": pl.DataFrame(
+            users, ["memory", "config", "metric", "threshold"], orient="row"
         ),
-        "value_counts": pl.concat([_values(train, *memory) for memory in memories]),
+        "memories": totals.with_columns(labels=pl.lit(train.label_texts).implode()),
+        "value_counts": _values(train, numbers, memories).hstack(_cells(memories)),
     }
 
 
-def _values(
-    train: Training,
-    configs: list[int],
-    features: list[Feature],
-    positions: Integers,
-    counts: Counts,
-) -> pl.DataFrame:
-    order = np.argsort(counts.cell_value, kind="stable")
-    cells = {"number": counts.cell_value, "labels": counts.cell_label + 1, "counts": counts.of_cell}
-    rows = pl.DataFrame({name: column[order] for name, column in cells.items()})
-    rows = rows.set_sorted("number").group_by("number", maintain_order=True).agg("labels", "counts")
-    values = [train.column(feature).values for feature in features]
-    owners = np.repeat(np.arange(len(features)), list(map(len, values)))
-    return pl.DataFrame(
-        {
-            "memory": configs[0],
-            "position": positions[owners] + 1,
-            "feature": pl.Series([feature.name for feature in features]).gather(owners),
-            "value": pl.concat(values),
-            "total": counts.of_value[counts.of_value > 0],
-            "labels": rows["labels"],
-            "counts": rows["counts"],
-        }
+def _values(train: Training, numbers: list[int], memories: list[Counted]) -> pl.DataFrame:
+    owners = [
+        (number, position + 1, feature.name)
+        for number, memory in zip(numbers, memories, strict=True)
+        for position, feature in zip(memory.positions.tolist(), memory.features, strict=True)
+    ]
+    texts = [train.values.column(each).texts for memory in memories for each in memory.features]
+    rows = pl.DataFrame(owners, ["memory", "position", "feature"], orient="row")
+    return rows[np.arange(len(texts)).repeat(list(map(len, texts)))].with_columns(
+        value=pl.concat(texts, rechunk=True)
     )
+
+
+def _cells(memories: list[Counted]) -> pl.DataFrame:
+    """Each value's total, labels and counts."""
+    counts = [memory.counts for memory in memories]
+    values = np.concatenate([c.cell_value + (at << 32) for at, c in enumerate(counts)])
+    order = np.argsort(values, kind="stable")
+    cells = {
+        "value": values[order],
+        "labels": np.concatenate([c.cell_label for c in counts]).astype(np.int32)[order] + 1,
+        "counts": np.concatenate([c.of_cell for c in counts]).astype(np.int32)[order],
+    }
+    by_value = pl.DataFrame(cells).set_sorted("value").group_by("value", maintain_order=True)
+    return by_value.agg("labels", "counts", total=pl.sum("counts")).drop("value")

@@ -1,11 +1,14 @@
 """From the exemplars in each shell to each config's probabilities and prediction."""
 
+from itertools import pairwise
 from math import exp
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lexdb.learners.declaration import Config
 from lexdb.learners.kernels import kernel
 from lexdb.learners.mbl import DECAYS
 from lexdb.learners.mbl.weights import EPSILON, Floats, Integers
@@ -22,6 +25,19 @@ class Polls(NamedTuple):
     power: Floats
     continues: NDArray[np.bool_]
     """Whether its vote is that of the one before, with more shells."""
+
+
+poll_order = itemgetter("decay", "decay_rate", "decay_power", "k")
+
+
+def polls_of(configs: list[Config]) -> Polls:
+    """From configs that are sorted by `poll_order`."""
+    rows = list(map(poll_order, configs))
+    decays, rates, powers, k = zip(*rows, strict=True)
+    # Linear decay depends on k, and k = 1 may see an exact match alone.
+    continues = [a[:3] == b[:3] and a[0] != "linear" and a[3] > 1 for a, b in pairwise(rows)]
+    columns = k, list(map(DECAYS.index, decays)), rates, powers, [False, *continues]
+    return Polls(*map(np.array, columns))
 
 
 @kernel

@@ -1,0 +1,98 @@
+"""Values and labels as numbers, one column at a time, so that all encodings share the work."""
+
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from lexdb.learners.encoder import Feature, encoder, labels
+from lexdb.learners.mbl.weights import Integers
+from lexdb.lexicon import Lexicon
+
+
+class Column(NamedTuple):
+    """Texts in order of first appearance. The next number stands for any other text."""
+
+    texts: pl.Series
+    numbers: Integers
+
+
+class Cells(NamedTuple):
+    """The pairs of a feature's value and a label that occur, by label and then value."""
+
+    of_entry: Integers
+    value: Integers
+    label: Integers
+    count: Integers  # type: ignore[assignment]
+
+
+def distinct(keys: Integers) -> tuple[Integers, Integers, Integers]:
+    """For each distinct key in order, a row that has it and how many do; and each row's number."""
+    _, numbers, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    rows = np.empty(len(counts), np.int64)
+    rows[numbers] = np.arange(len(keys))
+    return rows, counts, numbers
+
+
+def _numbers(texts: pl.Series, known: pl.Series) -> Integers:
+    numbers = texts.cast(pl.Enum(known), strict=False).to_physical()
+    return np.nan_to_num(numbers.to_numpy(), nan=len(known)).astype(np.int32)
+
+
+def _column(texts: pl.Series) -> Column:
+    known = texts.unique(maintain_order=True)
+    return Column(known, _numbers(texts, known))
+
+
+class Values:
+    """A lexicon's features, and those of the rows that it was last tested on."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self._columns: dict[Feature, Column] = {}
+        self._test = encoder(lexicon, pl.DataFrame()), dict[Feature, Integers]()
+
+    def column(self, feature: Feature) -> Column:
+        if feature not in self._columns:
+            self._columns[feature] = _column(encoder(self.lexicon).values(feature))
+        return self._columns[feature]
+
+    def with_test(self, rows: pl.DataFrame, features: list[Feature]) -> list[Integers]:
+        """For each feature, the values of the lexicon's entries and then those of `rows`."""
+        words, known = self._test
+        if words.entries is not rows and not words.entries.equals(rows):
+            words, known = self._test = encoder(self.lexicon, rows), {}
+        for feature in set(features) - known.keys():
+            texts, numbers = self.column(feature)
+            known[feature] = np.concatenate([numbers, _numbers(words.values(feature), texts)])
+        return [known[feature] for feature in features]
+
+
+class Training:
+    """A lexicon under one kind of labels."""
+
+    def __init__(self, lexicon: Lexicon, kind: str) -> None:
+        self.lexicon, self.values = lexicon, _values(lexicon)
+        self.yields_forms = kind == "transformation"
+        self.labels, self.entry_label = _column(labels(lexicon, {"labels": kind}))
+        self._cells: dict[Feature, Cells] = {}
+
+    @cached_property
+    def label_texts(self) -> pl.Series:
+        """The labels as users see them."""
+        if not self.yields_forms:
+            return self.labels
+        return pl.select(self.lexicon.inventory.unpacked(pl.lit(self.labels))).to_series()
+
+    def cells(self, feature: Feature) -> Cells:
+        if feature not in self._cells:
+            (texts, values), label = self.values.column(feature), self.entry_label.astype(np.int64)
+            entries, counts, cells = distinct(label * len(texts) + values)
+            found = Cells(cells.astype(np.int32), values[entries], label[entries], counts)
+            self._cells[feature] = found
+        return self._cells[feature]
+
+
+_values = lru_cache(maxsize=2)(Values)
+training = lru_cache(maxsize=4)(Training)
