@@ -20,6 +20,7 @@ RESPONSES = pl.Schema(
         "rank": pl.Float64(),
     }
 )
+UNREADABLE = "unreadable"  # the class of a response that is no word, which no figure counts
 KINDS = {"production": ("count", "share"), "rating": ("rating",), "rank": ("rank",)}
 WUG = ("item", "base", "base_spelling")
 
@@ -37,7 +38,8 @@ def of_kind(responses: pl.DataFrame, kind: str, group: str = "class") -> pl.Data
     # Produced forms that stand for one candidate are one answer. Rated forms were shown apart.
     same = ("matches",) if kind == "production" else ("form", "form_spelling")
     first = pl.col("place").min().over("item", "class", *same)
-    rows = rows.drop_nulls("value").sort("item", maintain_order=True).with_row_index("place")
+    rows = rows.filter(pl.col("value").is_not_null(), pl.col("class") != UNREADABLE)
+    rows = rows.sort("item", maintain_order=True).with_row_index("place")
     return rows.with_columns(place=first.rank("dense") - 1)
 
 

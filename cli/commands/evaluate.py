@@ -65,11 +65,10 @@ def _best(bench: "Workbench", run: str, test: str | None, where: str | None) -> 
     rows = bench.evaluate(run, test=test, where=where).agreement
     if (count := rows["config"].n_unique()) == 1:
         return None
-    means = (
-        rows.group_by("config").mean().sort("class_agreement", "config", descending=[True, False])
-    )
+    means = rows["config", "class_agreement"].group_by("config").mean()
+    best = int(means.sort("class_agreement", "config", descending=[True, False])["config"][0])
     say(
-        f"This is config {means['config'][0]}, the best of {count:,} on these very wugs, which "
+        f"This is config {best}, the best of {count:,} on these very wugs, which "
         "flatters it. For a fair figure use lexdb compare; for every config, --table."
     )
-    return int(means["config"][0])
+    return best

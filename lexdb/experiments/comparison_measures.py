@@ -232,15 +232,31 @@ class Fit:
         count = folds.max() + 1
         others = (folds != np.arange(count)[:, None]) * 1.0
         best, chosen = np.full(count, -np.inf), np.zeros(count, np.int32)
-        values = np.empty(len(self.people.forms))
+        winners = np.empty((count, len(self.people.forms)))
         for configs, scores in self.answers[run.name].scores(self.people.forms):
             # Rounded, so that the first of equal configs wins on every machine.
             fits = np.nan_to_num(self._values(scores, others)).round(9)
-            for fold in np.flatnonzero(fits.max(axis=0) > best):
-                winner, held_out = fits[:, fold].argmax(), folds[self._wug_of_form] == fold
-                best[fold], chosen[fold] = fits[winner, fold], configs[winner]
-                values[held_out] = scores[winner, held_out]
-        return Model(run.name, "run", values, self._coverage(values), chosen)
+            better, rows = fits.max(axis=0) > best, fits.argmax(axis=0)
+            best = np.maximum(best, fits.max(axis=0))
+            chosen[better], winners[better] = configs[rows[better]], scores[rows[better]]
+        held_out = (folds[self._wug_of_form], np.arange(len(self.people.forms)))
+        usual = winners[np.argmax(chosen == np.bincount(chosen).argmax())]
+        values = self._on_scale_of(np.nan_to_num(usual), np.nan_to_num(winners))[held_out]
+        return Model(run.name, "run", values, self._coverage(winners[held_out]), chosen)
+
+    def _on_scale_of(self, usual: Floats, scores: Floats) -> Floats:
+        """Give each config's scores the same mean and spread, for which no response is needed.
+
+        Their scales differ, which would spoil a correlation over folds that chose differently.
+        """
+        other = (scores != usual).any(axis=1)
+        for part in self._parts if self.name != "pair_agreement" else ():
+            cells = np.ix_(other, part)
+            block = scores[cells]
+            deviations = block - block.mean(axis=1, keepdims=True)
+            stretch = ratio(usual[part].std(), block.std(axis=1, keepdims=True))
+            scores[cells] = usual[part].mean() + deviations * np.nan_to_num(stretch)
+        return scores
 
     def _coverage(self, values: Floats) -> float:
         return float(np.mean(~np.isnan(values)))

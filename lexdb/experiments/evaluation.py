@@ -13,7 +13,7 @@ from lexdb.experiments.answers import Answers
 from lexdb.experiments.participants import Halves, wug_tests
 from lexdb.experiments.scoring import HALF
 from lexdb.experiments.statistics import Floats, correlations, ratio, wilson
-from lexdb.responses import WUG, averaged, favourite, kinds
+from lexdb.responses import UNREADABLE, WUG, averaged, favourite, kinds
 
 ALL, SCORED_ONLY = "all", "all, scored only"
 FORM = (*WUG, "form", "form_spelling", "class")
@@ -158,12 +158,14 @@ def _clear_of(labels: dict[str, Any]) -> Callable[[str], str]:
 
 
 def _agreement(part: Part) -> Iterator[pl.DataFrame]:
+    if not part.judgments:
+        return
     answers, people = part.answers, next(iter(part.judgments.values()))
     items, favourites = people.items, people.favourites
     form_right = answers.predicts(answers.among(favourites), items)
     class_right = answers.predicts(answers.among(people.favourite_classes), items).sum(axis=1)
     has_forms = answers.predicts(answers.outcomes["matches"].is_not_null(), items).any(axis=1)
-    has_forms &= not favourites["matches"].has_nulls()
+    has_forms &= favourites["matches"].count() > 0
     probable = np.full(len(answers.configs), np.nan)
     if answers.probabilities:
         starts = np.flatnonzero(favourites.sort("item")["item"].is_first_distinct())
@@ -241,8 +243,13 @@ def _wugs(part: Part) -> Iterator[pl.DataFrame]:
 
 
 def _unmatched(part: Part) -> Iterator[pl.DataFrame]:
+    unreadable = part.responses.filter(pl.col("class") == UNREADABLE)
+    tables = [unreadable.group_by(FORM, maintain_order=True).len("responses")]
     for people in part.judgments.values():
         chunks = part.answers.scores(people.forms)
         never = np.all([np.isnan(scores).all(axis=0) for _, scores in chunks], axis=0)
-        rows = people.forms.filter(never, pl.col("responses") > 0)
-        yield rows.select("response", *FORM, "responses")
+        tables.append(people.forms.filter(never, pl.col("responses") > 0))
+    rows = pl.concat(tables, how="diagonal_relaxed").unique(FORM, keep="first", maintain_order=True)
+    yield rows.sort("item", maintain_order=True).select(
+        *FORM, pl.col("responses").round().cast(pl.Int64)
+    )

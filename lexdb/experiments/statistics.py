@@ -94,6 +94,7 @@ def correlations(x: Floats, y: Floats) -> dict[str, Floats]:
     n, r, slope = line["n"], line["r"], line["slope"]
     absent = np.isnan(x)
     rho = regression(ranks(x), ranks(np.where(absent, np.nan, y) if absent.any() else y[None]))["r"]
+    rho[np.isnan(r)] = np.nan
     sizes, size = np.unique(n, return_inverse=True)
     margin = stdtrit(sizes - 2, 0.975)[size] * line["error"]
     with np.errstate(divide="ignore"):

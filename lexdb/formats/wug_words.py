@@ -109,6 +109,8 @@ class Sounds:
             written = transformation(spelled, derived)
             changes[written, base[-1], spelled[-1]][change] += 1
             changes[written, base[-1]][change] += 1
+            if change == STRETCH + ending(change):
+                changes[written,][change] += 1
         return changes
 
     def form(self, base: str, base_spelling: str | None, spelled: str) -> str | None:
@@ -117,29 +119,26 @@ class Sounds:
         if not re.fullmatch(r"[^\W\d_]+(?:['-][^\W\d_]*)*", spelled):
             return None
         with suppress(LexdbError):
-            if not base_spelling:
-                return self.with_stress_of(base, self.bare(self.base(spelled)))
-            written = transformation(base_spelling.lower(), spelled)
-            for key in ((written, base[-1], base_spelling[-1].lower()), (written, base[-1])):
-                if key in self._spelled_changes:
-                    return apply(self._spelled_changes[key].most_common(1)[0][0], base)
-            stem, whole = (
-                self.bare(spelling.transcribe(self.lexicon, each))
-                for each in (base_spelling, spelled)
-            )
-            change = self._suffix(written, transformation(stem, whole))
+            stem = self.bare(base)
+            if base_spelling:
+                written = transformation(base_spelling.lower(), spelled)
+                after = (written, base[-1], base_spelling[-1].lower())
+                # A plain suffix sounds alike after any sound; a change of the stem does not.
+                suffix = written == STRETCH + ending(written)
+                for key in (after, after[:2], after[: 2 - suffix]):
+                    if key in self._spelled_changes:
+                        return apply(self._spelled_changes[key].most_common(1)[0][0], base)
+                stem = self.bare(spelling.transcribe(self.lexicon, base_spelling))
+            change = transformation(stem, self._inflected(spelled))
             return self.with_stress_of(base, apply(change, self.bare(base)))
         return None
 
-    def _suffix(self, written: str, change: str) -> str:
-        """Where only letters were added, the stem stays, however the longer word was guessed."""
-        if written != STRETCH + ending(written):
-            return change
-        usual = sum(
-            (counts for key, counts in self._spelled_changes.items() if key[0] == written),
-            Counter[str](),
-        )
-        return STRETCH + ending(usual.most_common(1)[0][0] if usual else change)
+    def _inflected(self, spelled: str) -> str:
+        """Guessed like a base, but ending as derived forms do: Dutch plurals drop the n of -en."""
+        guess, entries = self.bare(spelling.transcribe(self.lexicon, spelled)), self.lexicon.entries
+        alike = entries.filter(pl.col("derived_spelling").str.ends_with(spelled[-2:]))
+        last = alike["derived"].str.tail(1).mode().min()
+        return guess[:-1] if guess[-1] != last and guess[-2:-1] == last else guess
 
     def with_stress_of(self, base: str, form: str) -> str:
         """A form without stress marks, with those of its base put in."""

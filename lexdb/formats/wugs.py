@@ -15,9 +15,8 @@ from lexdb.formats.wug_words import Sounds, sounds_and_spellings
 from lexdb.lexicon import Lexicon, complete
 from lexdb.phonology.changes import transformation
 from lexdb.phonology.syllables import syllabifier
-from lexdb.responses import RESPONSES, averaged, favourite, kinds
+from lexdb.responses import RESPONSES, UNREADABLE, averaged, favourite, kinds
 
-UNREADABLE = "unreadable"
 MATCHES = ("change", "class")
 # The views and evaluations put these beside the source's own columns.
 RESERVED = (
@@ -131,7 +130,7 @@ def _forms(rows: pl.DataFrame, sounds: Sounds, problems: Problems) -> pl.DataFra
     )
     unreadable = pl.col("form").is_null() & pl.col("class").is_null()
     if lines := rows.filter(unreadable)[LINE].to_list():
-        problems.note(f"the responses on {places(lines)} are no words, and match nothing.")
+        problems.note(f"the responses on {places(lines)} are no words: kept, but not counted.")
     return rows.with_columns(
         pl.when(unreadable).then(pl.lit(UNREADABLE)).otherwise("class").alias("class")
     )
