@@ -83,7 +83,7 @@ class Answers:
 
     def predicts(self, marked: pl.Series, items: pl.Series) -> NDArray[np.bool_]:
         """Configs by items: whether the prediction is one of the outcomes that are marked."""
-        return marked.to_numpy()[self.predicted(items)]  # type: ignore[no-any-return]
+        return marked.to_numpy()[self.predicted(items)]
 
     def _matched(self, forms: pl.DataFrame) -> pl.DataFrame:
         """Pairs of an outcome's and a form's places: by form where both have one, else by class."""
@@ -140,4 +140,4 @@ def _places(rising: NDArray[np.int32], values: NDArray[np.int32]) -> NDArray[np.
     """Where each value stands in a rising array that has it. A table beats a search here."""
     table = np.zeros(rising[-1] - rising[0] + 1, np.int32)
     table[rising - rising[0]] = np.arange(len(rising))
-    return table[values - rising[0]]
+    return table.take(values - rising[0])

@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexdb.experiments.outside import OUTSIDE
 from lexdb.experiments.statistics import Floats, holm
 from lexdb.learners.declaration import as_typed
 from lexdb.store.runs import Run
@@ -142,13 +143,10 @@ def unequal_inputs(runs: Sequence[Run], lexicons: Sequence[str], seeds: Sequence
     def setting(run: Run, name: str, default: object) -> str:
         return " or ".join(sorted(map(as_typed, run.settings.get(name, [default]))))
 
-    own = [
-        (run, *rest)
-        for run, *rest in zip(runs, lexicons, seeds, strict=True)
-        if run.learner != "outside"
-    ]
     inputs: dict[str, dict[str, str]] = {}
-    for run, lexicon, seed in own:
+    for run, lexicon, seed in zip(runs, lexicons, seeds, strict=True):
+        if run.learner == OUTSIDE:
+            continue
         where = f" where {run.task['where']}" if "where" in run.task else ""
         split = {
             name: run.task[name] for name in ("holdout", "folds", "group_by") if name in run.task
@@ -168,5 +166,5 @@ def unequal_inputs(runs: Sequence[Run], lexicons: Sequence[str], seeds: Sequence
         for kind, values in inputs.items()
         if len({*values.values()}) > 1
     ]
-    outside = (run.name for run in runs if run.learner == "outside")
+    outside = (run.name for run in runs if run.learner == OUTSIDE)
     return notes + [f"{name} was imported: what it learned from is unknown." for name in outside]

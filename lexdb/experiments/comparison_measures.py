@@ -74,8 +74,8 @@ class Accuracy:
         with self.store.reading() as connection:
             query = f"SELECT config, count_if(correct)::INT {judged} GROUP BY config, part"
             counts = select(connection, f"{query} ORDER BY config, part", **given).to_numpy()
-            counts = counts.reshape(-1, folds.max() + 1, 2)
-            chosen = counts[_best_elsewhere(counts[..., 1]), 0, 0]
+            configs, hits = counts.T.reshape(2, -1, folds.max() + 1)
+            chosen = configs[_best_elsewhere(hits), 0]
             query = f"""SELECT answer, correct {judged}
                         WHERE config IN ({", ".join(map(str, chosen))})
                             AND config = $chosen[part + 1] ORDER BY item"""
@@ -117,7 +117,7 @@ class Accuracy:
     def disagreements(self, models: list[Model]) -> pl.DataFrame:
         """The spread is how many pairs of runs predict differently."""
         answers = [pl.Series(model.predictions) for model in models]
-        spread = sum(a.ne_missing(b).to_numpy() * 1 for a in answers for b in answers)
+        spread = np.sum([a.ne_missing(b).to_numpy() for a in answers for b in answers], axis=0)
         rows = _beside(self._firsts.select(*WUG, attested=self._answer), models, answers)
         return rows.with_columns(pl.Series("#spread", spread))
 
@@ -223,7 +223,7 @@ class Fit:
             weights = weights[:, self.people.ordered_pairs[0]]
             return ratio(self.people.concordance(scores) @ weights.T, weights.sum(axis=1))
         rs = [self._r(scores, weights, part) for part in self._parts]
-        return np.average(rs, axis=0, weights=[part.sum() for part in self._parts])  # type: ignore[no-any-return]
+        return np.average(rs, axis=0, weights=[part.sum() for part in self._parts])
 
     def _r(self, scores: Floats, weights: Floats, part: NDArray[np.bool_]) -> Floats:
         return weighted_r(np.nan_to_num(scores[:, part]), self.people.human[part], weights[:, part])

@@ -9,10 +9,21 @@ import numpy as np
 import polars as pl
 
 from lexdb.experiments.statistics import Floats, holm, ratio, regression, sign_test
-from lexdb.responses import WUG, averaged, of_kind
+from lexdb.responses import RESPONSES, WUG, averaged, of_kind
 
 SPLITS = 200
 ALPHA = 0.05
+WUG_TESTS = pl.Schema(
+    {
+        **{name: RESPONSES[name] for name in WUG},
+        "participants": pl.Int32(),
+        "method": pl.String(),
+        "statistic": pl.Float64(),
+        "df": pl.String(),
+        "p": pl.Float64(),
+        "order": pl.String(),
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -86,11 +97,7 @@ def wug_tests(responses: pl.DataFrame, kind: str) -> pl.DataFrame:
         people = trials[key]["participant"].drop_nulls().n_unique() or None
         row = wug.select(WUG).row(0, named=True) | {"participants": people}
         rows.append(row | test | {"order": _order(wug["name"].to_list(), apart)})
-    schema = pl.Schema(
-        {**forms.select(WUG).schema, "participants": pl.Int32, "method": pl.String}
-        | {"statistic": pl.Float64, "df": pl.String, "p": pl.Float64, "order": pl.String}
-    )
-    return pl.DataFrame(rows, schema)
+    return pl.DataFrame(rows, WUG_TESTS)
 
 
 def _order(names: list[str], apart: set[tuple[int, int]]) -> str:

@@ -19,7 +19,7 @@ NOISE = 1e-12  # scores have single precision: a smaller relative variance is ro
 
 def ratio(above: ArrayLike, below: ArrayLike) -> Floats:
     """A quotient that is NaN, without a warning, where nothing was counted."""
-    return np.divide(above, np.where(np.greater(below, 0), below, np.nan))  # type: ignore[no-any-return]
+    return np.divide(above, np.where(np.greater(below, 0), below, np.nan))
 
 
 def wilson(right: ArrayLike, total: ArrayLike) -> tuple[Floats, Floats]:
@@ -47,7 +47,9 @@ def holm(ps: Sequence[float]) -> Floats:
 
 def resamples(items: int, seed: int, count: int = RESAMPLES) -> Floats:
     """How often each item is drawn in each bootstrap sample."""
-    return np.random.RandomState(seed).multinomial(items, np.full(items, 1 / items), count) * 1.0
+    drawn = np.random.RandomState(seed).randint(items, size=(count, items))
+    cells = drawn + items * np.arange(count)[:, None]
+    return np.bincount(cells.ravel(), minlength=cells.size).reshape(cells.shape) * 1.0
 
 
 def ranks(values: Floats) -> Floats:

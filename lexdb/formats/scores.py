@@ -95,7 +95,7 @@ def _lexemes(rows: pl.DataFrame, test: Lexicon, sounds: Sounds, problems: Proble
 def _classified(rows: pl.DataFrame, known: pl.DataFrame, sounds: Sounds) -> pl.DataFrame:
     """Give each form the transcription and class under which the test knows it, if it does."""
     recorded: dict[tuple[int, str, str], tuple[str, str]] = {}
-    for lexeme, form, spelled, class_, stands_for in known.drop_nulls(pl.nth(1)).iter_rows():
+    for lexeme, form, spelled, class_, stands_for in known.drop_nulls(known.columns[1]).iter_rows():
         for key in ((lexeme, "form", sounds.bare(form)), (lexeme, "word", str(spelled).lower())):
             recorded[key] = (stands_for or form, class_)
     forms, classes = [], []

@@ -139,8 +139,6 @@ def test_faults_are_placed(read, text, message):
 
 
 HEADINGS = [*wug_layouts.NAMES, "wug", "en", "s", "P1", "P2", "fuk_s", "fuk"]
-    ["wug", "base", "spelling", "form", "class", "participant", "rating", "count", "share", "rank", "en", "s", "P1", "P2", "fuk_s", "fuk"]
-)
 CELLS = ["fuk", "fuks", "/'blIk/", "blɪkə", "en", "3", "0", "-1", "NA", "", "'", "?", "a b", "//"]
 
 
