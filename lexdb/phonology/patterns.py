@@ -15,6 +15,7 @@ from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 from lexdb.errors import LexdbError, unknown
 from lexdb.phonology.inventory import Inventory, one_of
 from lexdb.phonology.natural_classes import feature_names
+from lexdb.phonology.pattern_writing import ARROW, NOTHING
 
 MAX_LENGTH = 4000
 COMPARISONS = {
@@ -26,35 +27,44 @@ COMPARISONS = {
 }
 FROM_THE_END = {"final": 1, "penultimate": 2, "antepenultimate": 3}
 STRESSES = (*FROM_THE_END, "initial", "none", "literal")
-PARTS = ("before", "left", "slot", "right")
 
 Node = Token | Tree[Token]
 
 
 @dataclass(frozen=True)
 class Pattern:
-    """A word matches if it matches every one of `regexes`. The first captures `PARTS`."""
+    """A word matches if it matches every one of `regexes`.
+
+    The first has four groups: what precedes the match, its left side, its slot and its right side.
+    """
 
     regexes: tuple[str, ...]
-    inserted: str = ""
-    """For a rule, the packed string that takes the place of the slot."""
 
     def matches(self, words: pl.Expr) -> pl.Expr:
         return pl.all_horizontal(words.str.contains(regex) for regex in self.regexes)
 
     def cut(self, words: pl.Expr) -> list[pl.Expr]:
         """Matching words in three: before, matched and after."""
-        before, *matched = self._parts(words)
-        after = words.str.replace(self.regexes[0], "")
-        return [before, pl.concat_str(matched).alias("matched"), after.alias("after")]
+        regex = self.regexes[0]
+        return [
+            words.str.extract(regex).alias("before"),
+            words.str.extract(regex, 0).str.replace(regex, "$2$3$4").alias("matched"),
+            words.str.replace(regex, "").alias("after"),
+        ]
+
+
+@dataclass(frozen=True)
+class WrittenRule(Pattern):
+    """A rule's pattern, and the packed string that takes the place of its slot."""
+
+    inserted: str
+    text: str
+    change: str
+    context: str
 
     def rewrite(self, words: pl.Expr) -> pl.Expr:
         """Matching words, with the leftmost match changed."""
         return words.str.replace(self.regexes[0], f"$1${{2}}{self.inserted.replace('$', '$$')}$4")
-
-    def _parts(self, words: pl.Expr) -> list[pl.Expr]:
-        groups = words.str.extract_groups(self.regexes[0])
-        return [groups.struct[at].alias(name) for at, name in enumerate(PARTS)]
 
 
 @lru_cache(maxsize=64)
@@ -67,19 +77,31 @@ def compile_pattern(text: str, inventory: Inventory) -> Pattern:
     return Pattern(compiler.regexes(elements, []))
 
 
-def compile_rule(text: str, inventory: Inventory) -> Pattern:
+def compile_rule(text: str, inventory: Inventory) -> WrittenRule:
     """A rule such as `∅ → pj@ / [+long] m _ #`."""
     compiler = _Compiler(text, inventory)
-    removed, inserted, *context = (
+    removed, inserted, elements = (
         [child for child in part.children if not _is(child, "NOTHING")]
         for part in compiler.parse("rule").children
         if isinstance(part, Tree)
     )
-    elements = context[0] if context else [Token("SLOT", "_")]
     if not any(_is(element, "SLOT") for element in elements):
         raise compiler.mistake(len(compiler.text), "Show where the change is with _, as in m _ #")
-    packed = "".join(compiler.segments(token) for token in inserted if isinstance(token, Token))
-    return Pattern(compiler.regexes(elements, removed), packed)
+    change = f"{_written(removed) or NOTHING} {ARROW} {_written(inserted) or NOTHING}"
+    return WrittenRule(
+        compiler.regexes(elements, removed),
+        "".join(compiler.segments(token) for token in inserted if isinstance(token, Token)),
+        f"{change} / {_written(elements)}",
+        change,
+        _written([node for e in elements for node in (removed if _is(e, "SLOT") else [e])]),
+    )
+
+
+def _written(nodes: list[Node]) -> str:
+    return " ".join(
+        node if isinstance(node, Token) else f"[{_written(node.children[1:-1])}{node.children[-1]}"
+        for node in nodes
+    )
 
 
 @cache

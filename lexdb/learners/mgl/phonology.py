@@ -15,7 +15,7 @@ class Phonology:
 
     def __init__(self, support: Mapping[tuple[str, str], int]) -> None:
         self.support = support
-        self.repairs = {target: replacement for target, replacement in support}
+        self.repairs = dict(support.keys())
         self._targets = re.compile("|".join(map(re.escape, sorted(self.repairs))) or "(?!)")
         altered = "".join(
             wrong + right for pair in support for _, wrong, right, _ in [_difference(*pair)]

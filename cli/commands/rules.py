@@ -1,0 +1,97 @@
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import lexdb
+from lexdb.learners import LEARNERS
+
+from ..options import Db, Format, LexiconName, with_settings
+from ..output import printable, progress_bar, say, show, table
+
+if TYPE_CHECKING:
+    import polars as pl
+
+PANEL = "Ask about words"
+RULE_LEARNERS = [name for name, learner in LEARNERS.items() if learner.has_rules]
+LISTED = 50
+
+
+@with_settings(*RULE_LEARNERS)
+def rules(
+    lexicon: LexiconName,
+    word: Annotated[
+        str | None, typer.Argument(help="A spelling or /transcription/. Without it: all rules.")
+    ] = None,
+    learner: Annotated[
+        str,
+        typer.Option(
+            help=f"One of: {', '.join(RULE_LEARNERS)}.", autocompletion=lambda: RULE_LEARNERS
+        ),
+    ] = "mgl",
+    run: Annotated[str | None, typer.Option(help="Read the rules of this run.")] = None,
+    config: Annotated[int, typer.Option(help="Which of the run's configs.")] = 1,
+    fold: Annotated[
+        int | None, typer.Option(help="Which of its folds. Default: the first.")
+    ] = None,
+    rule: Annotated[
+        int | None, typer.Option(help="List all hits and exceptions of the rule with this number.")
+    ] = None,
+    format_: Format = "table",
+    db: Db = None,
+    **settings: Any,
+) -> None:
+    """List the rules that cover a word, best first, with examples and exceptions.
+
+    Rules are learned from the whole lexicon when first needed, and kept.
+    """
+    bench = lexdb.open(db)
+    with progress_bar(f"{learner} on {lexicon}") as progress:
+        run = bench.rules_run(lexicon, run=run, learner=learner, progress=progress, **settings)
+    if rule is not None:
+        show(bench.rule_entries(run, rule, config, fold).sort("hit", "item"), format_)
+        return
+    rows = bench.rules(lexicon, word, run=run, config=config, fold=fold)
+    if format_ != "table":
+        show(rows.drop("before", "matched", "after", strict=False), format_)
+    elif word is None:
+        _list(rows.head(LISTED))
+        if len(rows) > LISTED:
+            say(f"These are the first {LISTED} of {len(rows):,} rules. For all, add --format tsv.")
+    else:
+        for _, covering in rows.group_by("base", maintain_order=True):
+            _list(covering)
+            _conclude(covering)
+    if rows.is_empty():
+        say(f"No rule covers {word}.")
+    elif word and rows["guessed"].any():
+        say("The transcription is a guess. To override it, give your own: WORD=/TRANSCRIPTION/.")
+
+
+def _list(rows: "pl.DataFrame") -> None:
+    """Each rule as a few short lines, since its columns would not fit a terminal."""
+    lines = []
+    for row in rows.iter_rows(named=True):
+        notes = [
+            f"{row['hits']:,} of {row['scope']:,}",
+            f"confidence {row['confidence']:.3f}",
+            *[f"score {row['score']:.3f}"] * (row["score"] != row["confidence"]),
+            *(name for name in ("island", "productive") if row[name]),
+        ]
+        outcome = f"/{row['form']}/" if row.get("form") else row["class"]
+        lines += [
+            f"{row['rule']:>7}  {row['pattern']}",
+            f"{'':9}{outcome}: {', '.join(notes)}",
+            *(
+                f"{'':9}{title} {', '.join(row[name])}"
+                for title, name in (("as in", "examples"), ("but", "exceptions"))
+                if row[name]
+            ),
+        ]
+    print("\n".join(map(printable, lines)))
+
+
+def _conclude(rows: "pl.DataFrame") -> None:
+    """The best rule for each answer, last, where it stays in view however long the list."""
+    print(printable(f"\n{len(rows):,} rules cover /{rows['base'][0]}/. The best for each answer:"))
+    best = rows.unique(["form", "class"], keep="first", maintain_order=True)
+    table(best.select("form", "class", "score", "hits", "scope", "rule", "pattern"))

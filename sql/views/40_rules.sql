@@ -1,0 +1,236 @@
+CREATE OR REPLACE VIEW stored.measured_rules AS -- Rules with what follows from their scope and hits
+SELECT
+    *,
+    hits / nullif(scope, 0) AS reliability,
+    CASE WHEN scope > 1 THEN scope / ln(greatest(scope, 2)) END AS tolerance,
+    hits > 2 AND hits > scope - hits AND scope - hits <= tolerance AS productive
+FROM stored.rules;
+
+CREATE OR REPLACE VIEW rules AS -- The rules of each config and fold: learned ones and a linguist's
+SELECT
+    run, config, fold, rule, rank, pattern, change, context, kind, general, class, scope, hits,
+    reliability, -- Hits divided by scope
+    confidence, score, island,
+    tolerance, -- How many exceptions Yang's Tolerance Principle allows: scope / ln(scope)
+    productive -- Whether it has no more than that, and its hits are over two and the majority
+FROM stored.rule_scores
+JOIN stored.measured_rules USING (run_id, fold, grammar, rule)
+JOIN stored.finished_runs USING (run_id);
+
+CREATE OR REPLACE VIEW repairs AS -- The phonology that mgl learned from a lexicon's illicit sequences
+SELECT run, config, fold, target, replacement, support
+FROM stored.repairs
+JOIN (SELECT run_id, fold, grammar, config FROM stored.rule_scores WHERE rule = 1)
+    USING (run_id, fold, grammar)
+JOIN stored.finished_runs USING (run_id);
+
+CREATE OR REPLACE VIEW stored.alphabets AS -- What it takes to pack and unpack each lexicon's words
+SELECT lexicon_id, lexicon, listed, inventory_id, inventory, tokenizer, separator, a.* EXCLUDE (inventory_id)
+FROM stored.lexicons
+JOIN stored.inventories USING (inventory_id)
+LEFT JOIN (
+    SELECT
+        inventory_id, list(code) AS codes, list(segment) AS symbols,
+        flatten(list(aliases)) AS aliases,
+        flatten(list([code FOR alias IN aliases])) AS alias_codes,
+        coalesce(string_agg(code, '') FILTER (role IN ('stress', 'secondary')), '') AS marks
+    FROM stored.segments GROUP BY inventory_id
+) a USING (inventory_id);
+
+CREATE OR REPLACE MACRO stored.packed(text, a) AS -- A transcription with one character per segment
+    coalesce(list_aggregate([
+        CASE WHEN list_contains(a.aliases, token) THEN a.alias_codes[list_position(a.aliases, token)]
+            WHEN token IN ('-', '.') THEN ''
+            ELSE error('Unknown segment ' || token || '. The view segments has them all.') END
+        FOR token IN regexp_extract_all(nfc_normalize(text), a.tokenizer)
+    ], 'string_agg', ''), '');
+
+CREATE OR REPLACE MACRO stored.unpacked(word, a) AS -- A packed word, written out
+    rtrim(list_aggregate(
+        [a.symbols[list_position(a.codes, code)] || a.separator FOR code IN regexp_extract_all(word, '.')],
+        'string_agg', ''
+    ));
+
+CREATE OR REPLACE MACRO stored.fits(rest, nearest, class, closed) AS -- Whether what lies beyond a rule's focus suits that side
+    CASE WHEN class IS NULL THEN NOT closed OR rest = ''
+        ELSE rest <> '' AND contains(class, rest[nearest]) AND (NOT closed OR length(rest) = 1) END;
+
+-- Where a rule's leftmost match, its slot, the rest and the match's end lie in a word, or null.
+-- Python compiles rules; this only matches what it stored.
+CREATE OR REPLACE MACRO stored.cuts(r, word) AS -- Four offsets
+    CASE WHEN r.focus IS NOT NULL THEN [
+        [start - sign(length(coalesce(r.left_class, ''))), start + r.slot,
+            start + r.slot + length(r.removed),
+            start + length(r.focus) + sign(length(coalesce(r.right_class, '')))]
+        FOR start IN range(length(word) - length(r.focus) + 1)
+        IF starts_with(word[start + 1:], r.focus)
+            AND stored.fits(word[:start], -1, r.left_class, r.left_closed)
+            AND stored.fits(word[start + length(r.focus) + 1:], 1, r.right_class, r.right_closed)
+    ][1]
+    WHEN list_bool_and([regexp_matches(word, regex) FOR regex IN r.regexes]) THEN [
+        length(regexp_replace(regexp_extract(word, r.regexes[1]), r.regexes[1], parts))
+        FOR parts IN ['\1', '\1\2', '\1\2\3', '\0']
+    ] END;
+
+-- question names a row of run_id, fold and rule (null for all), and words: a list of base and item.
+-- Only c45 can test its conditions on a word without an item, so its rules all come back.
+CREATE OR REPLACE MACRO stored.applied(question) AS TABLE -- The rules that match some words, with their forms
+WITH RECURSIVE
+candidates AS MATERIALIZED (
+    SELECT r.* REPLACE (hit_items[:3] AS hit_items, exception_items[:3] AS exception_items)
+    FROM stored.measured_rules r
+    WHERE run_id = (SELECT run_id FROM query_table(question))
+        AND coalesce(fold = (SELECT fold FROM query_table(question)), true)
+        AND coalesce(rule = (SELECT rule FROM query_table(question)), true)
+),
+matched AS MATERIALIZED (
+    SELECT * EXCLUDE (covered_items, item), base[:cuts[2]] || inserted || base[cuts[3] + 1:] AS output
+    FROM (
+        SELECT *, stored.cuts(r, base) AS cuts
+        FROM candidates r, (SELECT unnest(words, recursive := true) FROM query_table(question))
+        WHERE coalesce(contains(base, focus), true)
+    )
+    WHERE cuts IS NOT NULL
+        OR conditions IS NOT NULL AND (item IS NULL OR list_contains(covered_items, item))
+),
+phonology AS MATERIALIZED (
+    SELECT run_id, fold, grammar, list(packed_target) AS targets, list(packed_replacement) AS replacements,
+        '^(.*?)(' || string_agg(regexp_escape(packed_target), '|' ORDER BY packed_target) || ')(.*)$' AS regex
+    FROM stored.repairs GROUP BY run_id, fold, grammar
+),
+repaired AS (
+    SELECT DISTINCT run_id, fold, grammar, output, output AS form, 0 AS repairs FROM matched
+    UNION ALL
+    SELECT run_id, fold, grammar, output,
+        regexp_extract(form, regex, 1)
+            || replacements[list_position(targets, regexp_extract(form, regex, 2))]
+            || regexp_extract(form, regex, 3),
+        repairs + 1
+    FROM repaired JOIN phonology USING (run_id, fold, grammar)
+    WHERE repairs < 8 AND regexp_matches(form, regex)
+)
+SELECT * FROM matched
+LEFT JOIN (
+    SELECT run_id, fold, grammar, output, arg_max(form, repairs) AS form FROM repaired GROUP BY ALL
+) USING (run_id, fold, grammar, output);
+
+CREATE OR REPLACE MACRO rules_covering(lexicon, word, run := NULL) AS TABLE -- (lexicon, word, run := default): the rules that cover a spelling or /transcription/, best first
+WITH
+given(name, typed, run_name) AS (SELECT lexicon, nfc_normalize(trim(word)), run::VARCHAR),
+chosen AS MATERIALIZED (
+    SELECT r.run_id, r.run AS run_name, r.learner, a, typed, regexp_matches(typed, '/.*/$') AS transcribed,
+        regexp_extract(typed, '^[^/]*?(?:=|$)').rtrim('=') AS spelled,
+        regexp_extract(typed, '/(.*)/$', 1) AS sounds
+    FROM given
+    LEFT JOIN (stored.finished_runs r JOIN stored.alphabets a USING (lexicon_id))
+        ON a.lexicon = name AND coalesce(r.run = given.run_name, r.is_default AND r.learner = 'mgl' AND a.listed)
+    WHERE CASE WHEN r.run_id IS NOT NULL THEN true
+        WHEN given.run_name IS NULL THEN error(name || ' has no rules yet. Make them with: lexdb rules ' || name)
+        ELSE error('There is no finished run ' || given.run_name || ' on ' || name || '. See the view runs.') END
+),
+asked AS MATERIALIZED (SELECT *, stored.packed(sounds, a) AS packed FROM chosen),
+known AS (
+    SELECT packed_base AS base, item
+    FROM asked JOIN stored.entries e ON e.lexicon_id = a.lexicon_id
+    WHERE variant = 1 AND (spelled = '' OR lower(base_spelling) = lower(spelled))
+        AND (NOT transcribed OR packed IN (packed_base, translate(packed_base, a.marks, '')))
+    QUALIFY rank() OVER (ORDER BY base_spelling = spelled DESC) = 1
+),
+question AS MATERIALIZED (
+    SELECT run_id, NULL::INTEGER AS fold, NULL::INTEGER AS rule, CASE
+        WHEN found IS NOT NULL THEN found
+        WHEN learner = 'c45' THEN error('SQL has the c45 rules of stored words only. Use: lexdb rules')
+        WHEN packed <> '' THEN [{'base': packed, 'item': NULL}]
+        ELSE error(typed || ' is not in the lexicon. Give its /transcription/, or use: lexdb rules')
+        END AS words
+    FROM asked, (SELECT list({'base': base, 'item': item}) AS found FROM known)
+)
+SELECT DISTINCT
+    run_name AS "run", config, fold, rule, rank, pattern, change, context, kind, general, class, scope, hits,
+    reliability, confidence, score, island, tolerance, productive,
+    stored.unpacked(base, a) AS base, stored.unpacked(form, a) AS form
+FROM stored.applied('question')
+JOIN stored.rule_scores USING (run_id, fold, grammar, rule)
+JOIN asked USING (run_id)
+ORDER BY config, fold, base, rank;
+
+CREATE OR REPLACE MACRO rule_entries(run, rule, config := 1, fold := 0) AS TABLE -- (run, rule, config := 1, fold := 0): the entries in a rule's scope; its exceptions are those that are no hit
+WITH
+given(run_name, rule_number, config_number, fold_number) AS (SELECT run, rule, config, fold),
+chosen AS MATERIALIZED (
+    SELECT s.run_id, s.fold, s.grammar, s.rule, a, r.hit_items,
+        CASE WHEN r.kind = 'ordered' THEN r.hit_items || r.exception_items ELSE t.items END AS items,
+        r.kind = 'ordered' AS ordered
+    FROM given
+    JOIN stored.finished_runs f ON f.run = run_name
+    JOIN stored.rule_scores s
+        ON s.run_id = f.run_id AND s.config = config_number AND s.fold = fold_number AND s.rule = rule_number
+    JOIN stored.rules r ON r.run_id = s.run_id AND r.fold = s.fold AND r.grammar = s.grammar AND r.rule = rule_number
+    JOIN stored.configs c ON c.run_id = s.run_id AND c.config = s.config
+    JOIN stored.training t ON t.run_id = s.run_id AND t.fold = s.fold AND t.size = c.size
+    JOIN stored.alphabets a ON a.lexicon_id = f.lexicon_id
+),
+learned AS MATERIALIZED (
+    SELECT e.* FROM (SELECT a.lexicon_id, ordered, unnest(items) AS item FROM chosen)
+    JOIN stored.entries e USING (lexicon_id, item)
+    WHERE ordered OR e.derived IS NOT NULL
+),
+question AS MATERIALIZED (
+    SELECT c.run_id, c.fold, c.rule, words
+    FROM chosen c, (SELECT list(DISTINCT {'base': packed_base, 'item': NULL::INTEGER}) AS words FROM learned)
+)
+SELECT
+    e.item, e.base, e.base_spelling, e.derived, e.derived_spelling, e.class, e.frequency,
+    stored.unpacked(m.form, c.a) AS form,
+    CASE WHEN c.ordered THEN e.item IN (SELECT unnest(hit_items) FROM chosen) ELSE m.form = e.packed_derived END AS hit
+FROM stored.applied('question') m
+JOIN (SELECT grammar, ordered, a FROM chosen) c USING (grammar)
+JOIN learned e ON coalesce(e.packed_base, '') = coalesce(m.base, '')
+ORDER BY e.item;
+
+CREATE OR REPLACE VIEW stored.levels AS -- Each segment's value for each feature, named as patterns name it
+SELECT inventory_id, code, regexp_replace(name, '[\s\[\]\\,<>=]|^[-+−]', '_', 'g') AS feature, level
+FROM (
+    SELECT inventory_id, code, unnest(feature_names) AS name, unnest(feature_values) AS level
+    FROM stored.segments JOIN stored.inventories USING (inventory_id)
+);
+
+CREATE OR REPLACE MACRO natural_class(lexicon, features) AS TABLE -- (lexicon, features): the segments that have features such as '+syllabic -long' or 'height>=1'
+WITH
+given(name, wanted) AS (SELECT lexicon, regexp_extract_all(features, '[^\s\[\],]+')),
+alphabet AS (SELECT inventory_id, wanted FROM given JOIN stored.lexicons l ON l.lexicon = name AND l.listed),
+terms AS (
+    SELECT inventory_id, term, regexp_extract(term, '^[-+]?([^<>=]+)', 1) AS feature,
+        CASE term[1] WHEN '+' THEN '>' WHEN '-' THEN '=' ELSE regexp_extract(term, '[<>=]+') END AS relation,
+        coalesce(TRY_CAST(regexp_extract(term, '[<>=](\d+)$', 1) AS INTEGER), 0) AS bound
+    FROM (SELECT inventory_id, unnest(wanted) AS term FROM alphabet)
+),
+shut_out AS (
+    SELECT code FROM terms LEFT JOIN stored.levels USING (inventory_id, feature)
+    WHERE CASE WHEN code IS NULL OR relation = ''
+        THEN error('Unknown feature ' || term || '. Write +name or -name, with a name from the view features.')
+        ELSE level IS NULL OR NOT contains(relation, ['<', '=', '>'][sign(level - bound) + 2]) END
+)
+SELECT segment, ipa FROM alphabet JOIN stored.segments USING (inventory_id)
+WHERE code NOT IN (SELECT code FROM shut_out)
+ORDER BY position;
+
+CREATE OR REPLACE MACRO entries_with(lexicon, features, place := NULL) AS TABLE -- (lexicon, features, place := any): the entries whose base has a segment of a natural class; place 1 is its first segment and -1 its last
+WITH
+given(name, offset_) AS (SELECT lexicon, place::INTEGER),
+wanted AS MATERIALIZED (
+    SELECT a.lexicon_id, a.marks, offset_,
+        string_agg(a.codes[list_position(a.symbols, segment)], '') AS members
+    FROM given JOIN stored.alphabets a ON a.lexicon = name AND a.listed, natural_class(lexicon, features)
+    GROUP BY ALL
+)
+SELECT shown.* FROM entries shown
+JOIN given ON shown.lexicon = name
+WHERE shown.item IN (
+    SELECT item FROM (
+        SELECT item, members, coalesce(translate(packed_base, marks, '')[offset_], packed_base) AS sought
+        FROM wanted JOIN stored.entries USING (lexicon_id)
+    )
+    WHERE translate(sought, members, '') <> sought
+)
+ORDER BY shown.item;
