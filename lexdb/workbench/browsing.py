@@ -1,6 +1,5 @@
 """What looking around needs beyond the commands: searches, pages and matrices."""
 
-from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,13 +9,14 @@ import polars as pl
 
 from lexdb.errors import LexdbError
 from lexdb.formats import builtin
-from lexdb.learners import learner_named
 from lexdb.lexicon import Lexicon
 from lexdb.phonology.inventory import one_of
 from lexdb.store import lexicons
+from lexdb.store.frames import literal
 from lexdb.words import resolve
 from lexdb.workbench.rules import Rules
 
+NEIGHBOURS_LEARNER = "mbl"  # whose settings `encoding` and `neighbours` take
 PAGE_ROWS = 50_000
 PATTERN_SIGNS = "[#_ ="
 
@@ -35,7 +35,7 @@ class Browsing(Rules):
     """What the terminal UI asks for. No method keeps the store once it has returned."""
 
     def shelf(self) -> pl.DataFrame:
-        """Each lexicon and wug set with its kind and inventory: the user's own, then the built-in."""
+        """Each lexicon and wug set with its kind and inventory, the user's own first."""
         places = {name: place for place, name in enumerate(builtin.BUILT_IN, 1)}
         name = pl.col("lexicon")
         return (
@@ -53,7 +53,7 @@ class Browsing(Rules):
         )
 
     def search(self, lexicon: str, text: str = "", where: str = "") -> pl.DataFrame:
-        """The entries that match a spelling, a `/transcription/` or a pattern, and an SQL condition.
+        """The entries that match a spelling, a `/transcription/` or a pattern, and `where`.
 
         `-heid` is an ending and `ge-` a beginning. Equal spellings come first, then those that
         begin alike. `before`, `matched` and `after` are the base, cut where it matched.
@@ -102,7 +102,7 @@ class Browsing(Rules):
         return 2 * str(first["base_spelling"] or first["base"])
 
     def word_responses(self, lexicon: str, word: str) -> pl.DataFrame:
-        """What people made of a word, in any wug set of the lexicon's inventory: a row per form."""
+        """What people made of a word, in any wug set of this inventory: a row per form."""
         entry = self.word(lexicon, word).row(0, named=True)
         return self.select(
             """SELECT wug_set, form, any_value(form_spelling) AS spelling, class,
@@ -113,7 +113,8 @@ class Browsing(Rules):
                    SELECT lexicon FROM stored.lexicons JOIN stored.inventories USING (inventory_id)
                    WHERE listed AND inventory = $inventory
                ) AND (base = $base OR lower(base_spelling) = lower($spelling))
-               GROUP BY ALL ORDER BY wug_set, rank, rating DESC, share DESC, responses DESC, form""",
+               GROUP BY ALL
+               ORDER BY wug_set, rank, rating DESC, share DESC, responses DESC, form""",
             inventory=self.lexicon(lexicon).inventory.name,
             base=entry["base"],
             spelling=entry["base_spelling"],
@@ -143,14 +144,6 @@ class Browsing(Rules):
             changed | (pl.col("class") == change) | (not change),
             pl.col("scope") >= scope,
             pl.col("confidence").fill_null(0) >= confidence,
-        )
-
-    def count_configs(
-        self, learner: str, lexicon: str, grid: str | None, settings: Mapping[str, object]
-    ) -> int:
-        """How many configs a run would have."""
-        return len(
-            learner_named(learner).configs(settings, grid, self.lexicon(lexicon).transcribed)
         )
 
     def ranking(self, run: str) -> pl.DataFrame:
@@ -191,7 +184,8 @@ class Browsing(Rules):
         """Each feature's gain ratio, as the mean over the folds."""
         return self.select(
             """SELECT feature, avg(gain_ratio) AS gain_ratio FROM gain_ratios
-               WHERE run = $run AND config = $config GROUP BY feature, position ORDER BY position""",
+               WHERE run = $run AND config = $config
+               GROUP BY feature, position ORDER BY position""",
             run=run,
             config=config,
         )
@@ -217,18 +211,31 @@ class Browsing(Rules):
 
         `expected` is the last page's `following`, by which a result in no fixed order is noticed.
         """
-        skip, parts = number * PAGE_ROWS, list[pl.DataFrame]()
+        skip = number * PAGE_ROWS
+        try:
+            # A positional join is done by one thread, so that the rows always come in one order.
+            rows = self.sql(
+                f"""SELECT q.* FROM query({literal(query)}) q POSITIONAL JOIN range(0)
+                    LIMIT {PAGE_ROWS + 1} OFFSET {skip}"""
+            )
+        except LexdbError as error:
+            if not str(error).startswith(("Parser", "Binder", "Catalog", "Invalid Input")):
+                raise LexdbError(str(error).partition("\n\nLINE 1:")[0]) from None
+            rows = self._skipping(query, skip)  # no single SELECT; or its own words for an error
+        if expected and repr(rows.head(1).rows()) != expected:
+            raise LexdbError("The rows came in another order this time. To page, add ORDER BY.")
+        following = repr(rows.slice(PAGE_ROWS, 1).rows()) if len(rows) > PAGE_ROWS else None
+        return ResultPage(query, number, rows.head(PAGE_ROWS), following)
+
+    def _skipping(self, query: str, skip: int) -> pl.DataFrame:
+        parts: list[pl.DataFrame] = []
         with closing(self.stream(query)) as batches:  # type: ignore[type-var]
             for batch in batches:
                 parts = [*filter(len, parts), batch.slice(skip)]
                 skip = max(skip - len(batch), 0)
                 if sum(map(len, parts)) > PAGE_ROWS:
                     break
-        rows = pl.concat(parts)
-        if expected and repr(rows.head(1).rows()) != expected:
-            raise LexdbError("The rows came in another order this time. To page, add ORDER BY.")
-        following = repr(rows.slice(PAGE_ROWS, 1).rows()) if len(rows) > PAGE_ROWS else None
-        return ResultPage(query, number, rows.head(PAGE_ROWS), following)
+        return pl.concat(parts)
 
 
 @lru_cache(maxsize=4)

@@ -1,0 +1,78 @@
+"""Forms made from a learner's declaration."""
+
+from collections.abc import Callable, Mapping
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup
+from textual.suggester import SuggestFromList
+from textual.widgets import Input, Label
+
+from lexdb.learners.declaration import Learner, as_typed
+
+from .dialogs import Dialog
+
+
+class Field(HorizontalGroup):
+    """A name, a line to type on, and what may be typed there. Left empty, it means its default."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "app.focus_previous", show=False),
+        Binding("down", "app.focus_next", show=False),
+    ]
+
+    def __init__(
+        self,
+        name: str,
+        help: str,
+        default: str = "",
+        choices: tuple[str, ...] = (),
+        value: str = "",
+    ) -> None:
+        self.help = help + (f" One or more of: {', '.join(choices)}." if choices else "")
+        self.input = Input(value, default, suggester=SuggestFromList(choices), compact=True)
+        super().__init__(
+            Label(name.replace("_", " "), classes="name"),
+            self.input,
+            Label(", ".join(choices) or help, classes="about", markup=False),
+            name=name,
+        )
+
+
+def setting_fields(
+    learner: Learner, grid: str | None = None, values: Mapping[str, object] | None = None
+) -> list[Field]:
+    """A field for each setting, whose default is what the grid gives it, if anything."""
+    fields = []
+    for setting in learner.settings:
+        parts = learner.grids[grid] if grid else [{}]
+        swept = (
+            v for part in parts for v in setting.values(part.get(setting.name, setting.default))
+        )
+        default = ",".join(map(as_typed, dict.fromkeys(swept)))
+        choices = ("yes", "no") if isinstance(setting.default, bool) else setting.choices
+        value = as_typed((values or {}).get(setting.name, ""))
+        fields.append(Field(setting.name, setting.help, default, choices, value))
+    return fields
+
+
+def filled_in(fields: list[Field]) -> dict[str, str]:
+    return {str(field.name): text for field in fields if (text := field.input.value.strip())}
+
+
+class SettingsDialog(Dialog):
+    """Asks for one config of a learner."""
+
+    def __init__(
+        self,
+        learner: Learner,
+        values: Mapping[str, object],
+        chosen: Callable[[dict[str, str]], None],
+    ) -> None:
+        self._fields, self._chosen = setting_fields(learner, values=values), chosen
+        title = f"Config of {learner.name}; an empty field is the default"
+        super().__init__(title, *self._fields, keys="Enter accepts, Esc cancels")
+
+    def on_input_submitted(self) -> None:
+        self.dismiss()
+        self._chosen(filled_in(self._fields))

@@ -1,0 +1,137 @@
+"""Lexicon: the entries that match a search, their classes, and the feature table."""
+
+from typing import ClassVar
+
+import polars as pl
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup, Vertical
+from textual.widgets import Input
+
+from lexdb.phonology.inventory import Inventory
+
+from .page import CUT, Page, boxed, typed
+from .table import Table, bar, without_empty
+
+SHOWN_FIRST = ("base_spelling", "base", "class", "derived_spelling", "derived", "frequency")
+
+
+class LexiconPage(Page):
+    TITLE = "Lexicon"
+    HINT = "Try hond, -heid, /Ont/ or [+nasal] t #. Enter opens a word, real or invented."
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+f", "features", "Features"),
+        Binding("down", "entries", show=False),
+    ]
+    _wug_set = _beside = _class = ""
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="shelf"):
+            yield Table(
+                "Lexicons", "lexicons", ["kind", "inventory", "entries", "source"], classes="menu"
+            )
+            yield Table("Classes", "classes", classes="menu")
+        with Vertical():
+            with HorizontalGroup():
+                yield boxed("Search", "search", "word, /sounds/ or pattern", "first")
+                yield boxed("Where", "where", "frequency > 100")
+            yield Table("Entries", "entries", CUT)
+            yield Table("Features", "features")
+
+    @property
+    def browsed(self) -> str:
+        return self._wug_set or self.app.lexicon
+
+    def load(self) -> None:
+        lexicons = self.app.lexicons
+        names = lexicons["lexicon"].to_list()
+        if self._wug_set not in names or self._beside != self.app.lexicon:
+            self._wug_set = ""
+        self._class, browsed = "", self.browsed
+        self.table("lexicons").show(lexicons, cursor=names.index(browsed))
+        self.fill(
+            "features", lambda: self.bench.feature_table(browsed), empty="It has no segments."
+        )
+        self._search()
+
+    @on(Table.Selected, "#lexicons")
+    def _choose(self, event: Table.Selected) -> None:
+        """A wug set is browsed beside a lexicon of its inventory, which answers for its words."""
+        name, lexicon = event.row["lexicon"], self.app.lexicon
+        self._wug_set = name if event.row["kind"] == "wug set" else ""
+        if self._wug_set:
+            alike = self.app.lexicons.filter(kind="lexicon", inventory=event.row["inventory"])
+            named = (each for each in alike["lexicon"] if name.startswith(each))
+            name = next(named, lexicon if lexicon in alike["lexicon"] else alike["lexicon"].first())
+        self._beside, self._loaded = name or lexicon, None
+        self.app.choose(self._beside)
+
+    @on(Input.Changed)
+    def _search(self) -> None:
+        if not (name := self.browsed):
+            return
+        text, where, class_ = self.text("search"), self.text("where"), self._class
+        entries = self.table("entries")
+
+        def search() -> tuple[Inventory, pl.DataFrame, pl.DataFrame]:
+            rows = self.bench.search(name, text, where)
+            classes = self.bench.class_distribution(rows)
+            rows = rows.filter(pl.col("class") == class_) if class_ else rows
+            rows = rows.select(*SHOWN_FIRST, pl.exclude(*SHOWN_FIRST))
+            return self.bench.lexicon(name).inventory, without_empty(rows), classes
+
+        def show(found: tuple[Inventory, pl.DataFrame, pl.DataFrame]) -> None:
+            inventory, rows, classes = found
+            entries.entitle(f"{name}: {len(rows):,} entries" + f" of class {class_}" * bool(class_))
+            nothing = "Nothing matches. Enter opens it as an invented word."
+            entries.show(rows, self.transcriptions(inventory), nothing)
+            names = classes["class"].to_list()
+            self.table("classes").show(
+                classes,
+                {"share": lambda row: bar(row["share"], 4).append(f"{row['share']:5.0%}")},
+                cursor=names.index(class_) if class_ in names else 0,
+            )
+            if not self.app.question.word:
+                self.app.warm()
+
+        def fail(error: str) -> None:
+            entries.entitle(name)
+            entries.say(error, True)
+            self.table("classes").say("")
+
+        self.remove_class("features")
+        self.fetch(entries, search, show, fail)
+
+    @on(Table.Selected, "#classes")
+    def _only_class(self, event: Table.Selected) -> None:
+        self._class = "" if event.row["class"] == self._class else event.row["class"]
+        self.app.say("Choose the class again to see them all." if self._class else self.HINT)
+        self._search()
+
+    @on(Input.Submitted, "#search")
+    def _open_typed(self) -> None:
+        if (
+            (text := self.text("search"))
+            and not set(text) & set("[#_ ")
+            and text == text.strip("-")
+        ):
+            self.open_word(text)
+        else:
+            self.action_entries()
+
+    @on(Table.Selected, "#entries")
+    def _open(self, event: Table.Selected) -> None:
+        self.open_word(typed(event.row))
+
+    @on(Table.Selected, "#features")
+    def _view(self) -> None:
+        self.app.action_view_row()
+
+    @on(Input.Submitted, "#where")
+    def action_entries(self) -> None:
+        self.table("features" if self.has_class("features") else "entries").focus()
+
+    def action_features(self) -> None:
+        self.toggle_class("features")
+        self.action_entries()

@@ -1,0 +1,199 @@
+"""New run: a form made from a learner's settings, with live progress."""
+
+import shlex
+import threading
+from typing import Any, ClassVar
+
+from textual import events, on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
+from textual.widgets import Button, Input, Label, ProgressBar, Select, Static
+
+from lexdb.cli.output import printable
+from lexdb.errors import LexdbError
+from lexdb.learners import LEARNERS
+from lexdb.learners.declaration import Learner, Setting
+
+from .form import Field, filled_in, setting_fields
+from .page import Page
+
+NUMBERS = (
+    Setting("holdout", 0.05, "Test on this share of the words."),
+    Setting("folds", 10, "Cross-validate over this many folds."),
+    Setting("seed", 1, "Seed of the folds and samples."),
+)
+TEXTS = {
+    "test": "Also test on these lexicons or wug sets, with commas between.",
+    "where": "Use only the entries that meet this SQL condition.",
+    "group_by": "Keep words with the same value of this column in one fold.",
+    "name": "A name for the run.",
+}
+
+
+def _choice(name: str, options: list[tuple[str, str]], classes: str = "") -> HorizontalGroup:
+    select = Select(options, allow_blank=False, compact=True, id=name, classes=classes)
+    return HorizontalGroup(Label(name, classes="name"), select)
+
+
+class NewRunPage(Page):
+    TITLE = "New run"
+    HINT = "Give a setting several values, such as 1,3,5, to run every combination."
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+r", "start", "Start"),
+        Binding("ctrl+c", "cancel", "Cancel", priority=True),
+    ]
+    _cancelled: threading.Event | None = None  # there is one while a run is under way
+
+    def compose(self) -> ComposeResult:
+        learners = [(f"{each.name}: {each.summary}", each.name) for each in LEARNERS.values()]
+        splits = ["holdout", "folds", "leave-one-out", "none"]
+        self._settings: list[Field] = []
+        self._options = [Field(s.name, s.help, str(s.default)) for s in NUMBERS]
+        self._options += [Field(name, help) for name, help in TEXTS.items()]
+        with VerticalScroll(id="form", can_focus=False):
+            with VerticalGroup(classes="panel") as panel:
+                panel.border_title = "Learner, task and settings"
+                yield _choice("learner", learners, "first")
+                yield _choice("grid", [("none", "")])
+                yield _choice("split", [(split, split) for split in splits])
+                yield from self._options[:2]
+                yield VerticalGroup(id="settings")
+            with VerticalGroup(classes="panel") as panel:
+                panel.border_title = "More options"
+                yield from self._options[2:]
+        with VerticalGroup(id="launch", classes="panel"):
+            yield Static(id="command", markup=False)
+            with HorizontalGroup():
+                yield Button("Start", "primary", id="start", compact=True)
+                yield Static(id="outcome", markup=False)
+                yield ProgressBar()
+
+    def _value(self, name: str) -> str:
+        return str(self.query_one(f"#{name}", Select).value)
+
+    @property
+    def learner(self) -> Learner:
+        return LEARNERS[self._value("learner")]
+
+    @on(Select.Changed)
+    async def _chosen(self, event: Select.Changed) -> None:
+        if event.select.id == "learner":
+            grid = self.query_one("#grid", Select)
+            with grid.prevent(Select.Changed):
+                grid.set_options([("none", ""), *((name, name) for name in self.learner.grids)])
+            grid.query_ancestor(HorizontalGroup).display = bool(self.learner.grids)
+        if event.select.id != "split":
+            kept = filled_in(self._settings) if event.select.id == "grid" else {}
+            self._settings = setting_fields(self.learner, self._value("grid"), kept)
+            await self.query_one("#settings").remove_children()
+            await self.query_one("#settings").mount_all(self._settings)
+        for field in self._options[:2]:
+            field.display = field.name == self._value("split")
+        self.load()
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if isinstance(field := event.widget.parent, Field):
+            self.app.say(field.help)
+
+    def _request(self) -> dict[str, Any]:
+        """The form as the options of `store_run`."""
+        options: dict[str, Any] = filled_in([field for field in self._options if field.display])
+        split = self._value("split")
+        for number in NUMBERS:
+            if number.name in (split, *options):
+                options[number.name], *more = number.values(
+                    options.get(number.name, number.default)
+                )
+                if more:
+                    raise LexdbError(f"{number.name} takes one value.")
+        if "test" in options:
+            options["test"] = [name.strip() for name in options["test"].split(",") if name.strip()]
+        chosen = {"leave_one_out": split == "leave-one-out", "grid": self._value("grid")}
+        return options | {name: value for name, value in chosen.items() if value}
+
+    @on(Input.Changed)
+    def load(self) -> None:
+        if self._cancelled or not self.app.lexicon:
+            return
+        learner, lexicon, settings = self.learner, self.app.lexicon, filled_in(self._settings)
+        try:
+            options = self._request()
+        except LexdbError as error:
+            self._report(str(error), True)
+            return
+        words = ["lexdb", "run", learner.name, lexicon]
+        for name, value in (options | settings).items():
+            for each in value if isinstance(value, list) else [value]:
+                words += [f"--{name.replace('_', '-')}", *([] if each is True else [str(each)])]
+        self.query_one("#command", Static).update(printable(shlex.join(words)))
+        self.fetch(
+            "count",
+            lambda: learner.count(
+                settings, options.get("grid"), self.bench.lexicon(lexicon).transcribed
+            ),
+            lambda count: self._report(f"{count:,} config{'s' * (count != 1)}"),
+            lambda error: self._report(error, True),
+        )
+
+    def _report(self, text: str, error: bool = False) -> None:
+        outcome = self.query_one("#outcome", Static)
+        outcome.update(printable(text, lines=True))
+        outcome.set_class(error, "error")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return {"start": not self._cancelled, "cancel": bool(self._cancelled)}.get(action, True)
+
+    @on(Button.Pressed)
+    def _pressed(self) -> None:
+        self.action_cancel() if self._cancelled else self.action_start()
+
+    def action_start(self) -> None:
+        learner, lexicon, cancelled = self.learner.name, self.app.lexicon, threading.Event()
+        try:
+            options: dict[str, Any] = self._request() | filled_in(self._settings)
+        except LexdbError as error:
+            self._report(str(error), True)
+            return
+        bar = self.query_one(ProgressBar)
+
+        def progress(done: int, total: int) -> None:
+            if cancelled.is_set():
+                raise LexdbError("Cancelled. What was done is kept: start again to resume.")
+            self.call_later(bar.update, progress=done, total=total)
+
+        bar.update(total=None, progress=0)
+        self._running_with(cancelled)
+        self.fetch(
+            "run",
+            lambda: self.bench.store_run(learner, lexicon, progress=progress, **options),
+            self._finished,
+            self._failed,
+        )
+
+    def _running_with(self, cancelled: threading.Event | None) -> None:
+        self._cancelled = cancelled
+        self.set_class(bool(cancelled), "running")
+        self.query_one(Button).label = "Cancel" if cancelled else "Start"
+        self.refresh_bindings()
+
+    def _finished(self, run: str) -> None:
+        self._running_with(None)
+        self._report(f"Stored as the run {run}. F5 shows it.")
+        self.app.newest_run = run
+        self.app.look_at_store()
+        if self.app.page is not self:
+            self.notify(f"The run {printable(run)} has finished.", markup=False)
+
+    def _failed(self, error: str) -> None:
+        self._running_with(None)
+        self._report(error, True)
+        if self.app.page is not self:
+            self.notify(printable(error), severity="error", markup=False)
+
+    def action_cancel(self) -> None:
+        if self._cancelled:
+            self._cancelled.set()
+
+    def on_unmount(self) -> None:
+        self.action_cancel()

@@ -1,0 +1,157 @@
+"""What the screens share: a way to ask the workbench without ever keeping the keys waiting."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import polars as pl
+from rich.text import Text
+from textual.containers import Container
+from textual.widget import Widget
+from textual.widgets import Input
+
+from lexdb.cli.output import printable
+from lexdb.errors import LexdbError
+from lexdb.phonology.inventory import Inventory
+from lexdb.workbench import Workbench
+
+from .table import Painter, Row, Table
+
+if TYPE_CHECKING:
+    from .app import Lexdb
+
+Answer = TypeVar("Answer")
+
+PATIENCE = 0.4  # seconds before an old answer gives way to "Working…"
+TRANSCRIBED = ("derived", "form", "predicted_form", "attested_form")
+CUT = ("before", "matched", "after")  # a base, cut where a pattern matched
+
+
+def typed(row: Row) -> str:
+    """The word that a row is about, as a user would type it."""
+    spelling = row.get("base_spelling") or row.get("spelling")
+    return f"{spelling}=" * bool(spelling and "/" not in spelling) + f"/{row.get('base', '')}/"
+
+
+def boxed(title: str, id: str, placeholder: str, classes: str = "") -> Input:
+    field = Input(placeholder=placeholder, id=id, classes=f"panel {classes}")
+    field.border_title = title
+    return field
+
+
+@dataclass(frozen=True)
+class Question:
+    """What the Word screen is asked. `settings` are by learner, where they are not the defaults."""
+
+    word: str = ""
+    hide: bool = False
+    settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+
+class Worked(Container):
+    """A widget that has its work done on threads."""
+
+    app: "Lexdb"
+
+    def __init__(self, id: str) -> None:
+        super().__init__(id=id)
+        self._threads = dict[str, ThreadPoolExecutor]()
+
+    @property
+    def busy(self) -> bool:
+        return any(worker.node is self and not worker.is_finished for worker in self.workers)
+
+    def fetch(
+        self,
+        slot: str | Table,
+        work: Callable[[], Answer],
+        show: Callable[[Answer], object],
+        fail: Callable[[str], object] | None = None,
+    ) -> None:
+        """Do `work` on the slot's thread and `show` its answer, unless a newer question came.
+
+        Questions that are overtaken while they wait are dropped. A table shows its own errors.
+        """
+        say = slot.say if isinstance(slot, Table) else self.app.say
+        group = f"#{slot.id}" if isinstance(slot, Table) else slot
+        thread = self._threads.setdefault(group, ThreadPoolExecutor(1, group))
+
+        async def ask() -> None:
+            answer = asyncio.get_running_loop().run_in_executor(thread, work)
+            try:
+                await asyncio.wait([answer], timeout=PATIENCE)
+                if not answer.done() and isinstance(slot, Table):
+                    slot.say("Working…")
+                show(await answer)
+            except (Exception, pl.exceptions.PanicException) as error:  # not even a bug ends us
+                text = str(error) if isinstance(error, LexdbError) else f"Unexpected: {error!r}"
+                fail(text) if fail else say(text, True)
+            finally:
+                answer.cancel()
+
+        self.run_worker(ask, group=group, exclusive=True)  # type: ignore[arg-type]
+
+
+class Page(Worked):
+    """One of the screens. It loads when it comes into view, if what it shows has changed."""
+
+    TITLE = HINT = ""
+    left_at: Widget | None = None
+    _loaded: object = None
+
+    @cached_property
+    def bench(self) -> Workbench:
+        return self.app.bench
+
+    def subject(self) -> object:
+        """All that the contents depend on."""
+        return self.app.lexicon, self.app.lexicons.rows()
+
+    def load(self) -> None:
+        """Fill the page."""
+
+    def repaint(self) -> None:
+        """Write again the transcriptions that are not in a table's cells."""
+
+    def freshen(self) -> None:
+        if (subject := self.subject()) != self._loaded:
+            self._loaded = subject
+            self.load()
+
+    def first_focus(self) -> Widget:
+        return self.query_one(".first")
+
+    def table(self, id: str) -> Table:
+        return self.query_one(f"#{id}", Table)
+
+    def text(self, id: str) -> str:
+        return self.query_one(f"#{id}", Input).value.strip()
+
+    def fill(self, id: str, work: Callable[[], pl.DataFrame], **options: Any) -> None:
+        table = self.table(id)
+        self.fetch(table, work, lambda rows: table.show(rows, **options))
+
+    def open_word(self, word: str, lexicon: str = "") -> None:
+        self.app.go("word", lexicon, replace(self.app.question, word=word))
+
+    def written(self, inventory: Inventory, form: str | None) -> str:
+        """A transcription in the symbols that are switched on."""
+        if form and self.app.ipa and inventory.segments:
+            return inventory.unpack(inventory.parse(form), ipa=True)
+        return form or ""
+
+    def transcriptions(self, inventory: Inventory) -> dict[str, Painter]:
+        def painter(column: str) -> Painter:
+            return lambda row: self.written(inventory, row[column])
+
+        def base(row: Row) -> str | Text:
+            if row.get("matched") is None:
+                return self.written(inventory, row["base"])
+            before, matched, after = (printable(self.written(inventory, row[part])) for part in CUT)
+            parts = [Text(before), Text(matched or "_", "match"), Text(after)]
+            return Text(inventory.separator).join(filter(None, parts))
+
+        return {column: painter(column) for column in TRANSCRIBED} | {"base": base}

@@ -1,0 +1,143 @@
+"""Rules: a learner's rules, filtered, with the hits and exceptions of one."""
+
+from functools import lru_cache
+from typing import Any, ClassVar
+
+import polars as pl
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, HorizontalGroup
+from textual.widgets import Input, Select
+
+from lexdb.cli.output import printable
+from lexdb.learners import LEARNERS
+from lexdb.learners.declaration import Setting
+from lexdb.phonology.inventory import Inventory
+
+from .page import Page, boxed, typed
+from .table import Row, Table, without_empty
+
+SHOWN = ("confidence", "hits", "scope", "class", "pattern", "reliability", "island", "examples")
+KEYS = ("run", "config", "fold", "rule")
+NUMBERS = (
+    Setting("config", 1, "Config", low=1),
+    Setting("scope", 0, "Scope ≥"),
+    Setting("confidence", 0.0, "Confidence ≥", high=1),
+)
+Source = tuple[str, str]  # ("learner", its name) for its default rules, or ("run", its name)
+
+
+class RulesPage(Page):
+    TITLE = "Rules"
+    HINT = "Filter by a class or part of a change. Enter opens a rule, then a word."
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "rules", show=False)]
+    wanted: Row | None = None
+    """A rule that another screen has opened."""
+    _lexicon = ""
+
+    def compose(self) -> ComposeResult:
+        self._all = lru_cache(1)(self._read)
+        self._source = Select[Source]([], compact=True, classes="panel")
+        self._source.border_title = "Rules of"
+        with HorizontalGroup():
+            yield self._source
+            yield boxed("Change", "change", "", "first")
+            for number in NUMBERS:
+                yield boxed(number.help, number.name, str(number.default))
+        yield Table("Rules", "all-rules", KEYS)
+        with Horizontal():
+            yield Table("Hits", "hits", ["form"])
+            yield Table("Exceptions", "exceptions")
+
+    def subject(self) -> object:
+        return self.app.lexicon, self.app.runs.rows(), self.wanted
+
+    def load(self) -> None:
+        lexicon = self.app.lexicon
+        self.fetch("sources", lambda: self.bench.rule_runs(lexicon), self._offer)
+
+    def _offer(self, runs: list[str]) -> None:
+        sources = [("learner", name) for name, learner in LEARNERS.items() if learner.has_rules]
+        sources += [("run", run) for run in runs]
+        before = (self._lexicon, self._source.value)
+        chosen = self._source.value if self._source.value in sources else sources[0]
+        with self.prevent(Select.Changed, Input.Changed):
+            if rule := self.wanted:
+                chosen = (
+                    ("run", rule["run"]) if rule["run"] in runs else ("learner", rule["learner"])
+                )
+                for field in self.query(Input):
+                    field.clear()
+            self._source.set_options(
+                (Text(printable(f"run {name}" if kind == "run" else name)), (kind, name))
+                for kind, name in sources
+            )
+            self._source.value = chosen
+        self._lexicon = self.app.lexicon
+        if self.wanted or before != (self._lexicon, chosen):
+            self._filter()
+
+    def _read(self, lexicon: object, name: str, source: Source, config: int) -> pl.DataFrame:
+        options: dict[str, Any] = {source[0]: source[1], "config": config}
+        return self.bench.rules(name, **options)
+
+    @on(Select.Changed)
+    @on(Input.Changed)
+    def _filter(self) -> None:
+        if not isinstance(source := self._source.value, tuple):
+            return
+        name, change, table = self.app.lexicon, self.text("change"), self.table("all-rules")
+        texts = {number: self.text(number.name) or number.default for number in NUMBERS}
+
+        def work() -> tuple[pl.DataFrame, int]:
+            config, scope, confidence = (float(n.values(text)[0]) for n, text in texts.items())
+            rules = self._all(self.bench.lexicon(name), name, source, int(config))
+            kept = self.bench.filter_rules(rules, change, scope, confidence)
+            return without_empty(kept.select(*SHOWN, *KEYS)), len(rules)
+
+        def show(found: tuple[pl.DataFrame, int]) -> None:
+            (rows, total), wanted, self.wanted = found, self.wanted, None
+            self._loaded = self.subject()
+            table.entitle(f"{len(rows):,} of {total:,} rules, best first")
+            cursor = wanted and rows["rule"].index_of(wanted["rule"])
+            table.show(rows, empty="No rule passes these filters.", cursor=cursor or 0)
+            if wanted:
+                table.focus()
+
+        self.workers.cancel_group(self, "entries")
+        for panel in ("hits", "exceptions"):
+            self.table(panel).entitle(panel.capitalize())
+            self.table(panel).say("")
+        self.fetch(table, work, show)
+
+    @on(Table.Highlighted, "#all-rules")
+    def _show_entries(self, event: Table.Highlighted) -> None:
+        lexicon, rule = self.app.lexicon, {key: event.row[key] for key in KEYS}
+
+        def work() -> tuple[Inventory, pl.DataFrame]:
+            entries = self.bench.rule_entries(**rule)
+            return self.bench.lexicon(lexicon).inventory, entries
+
+        def show(found: tuple[Inventory, pl.DataFrame]) -> None:
+            inventory, entries = found
+            columns = ("base_spelling", "derived_spelling", "base", "derived", "class", "form")
+            for panel, hit in (("hits", True), ("exceptions", False)):
+                rows = without_empty(entries.filter(hit=hit).select(columns))
+                self.table(panel).entitle(f"{panel.capitalize()}: {len(rows):,}")
+                self.table(panel).show(rows, self.transcriptions(inventory), "None.")
+
+        self.fetch("entries", work, show)
+
+    @on(Table.Selected, "#all-rules")
+    def _open_rule(self) -> None:
+        self.table("hits").focus()
+
+    @on(Table.Selected, "#hits, #exceptions")
+    def _open(self, event: Table.Selected) -> None:
+        self.open_word(typed(event.row))
+
+    @on(Input.Submitted)
+    def action_rules(self) -> None:
+        self.table("all-rules").focus()

@@ -1,0 +1,222 @@
+"""Runs: each run's configs ranked, and what can be seen of the run and of one config."""
+
+from collections.abc import Callable
+from functools import partial
+
+import polars as pl
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.widgets import TabbedContent, TabPane
+from textual_plotext import PlotextPlot
+
+from lexdb.cli.output import cell, printable
+from lexdb.learners import LEARNERS
+from lexdb.phonology.inventory import Inventory
+from lexdb.store.runs import Run
+
+from .page import Page, Question, typed
+from .table import Painter, Row, Table, bar, without_empty
+
+RUN = ("run", "configs", "status", "learner", "lexicon", "task", "settings", "seed", "created")
+MEASURES = ("form_accuracy", "class_accuracy")
+INK = (1, 120, 212)  # reads on light and on dark
+DETAILS = ("errors", "confusions", "effects", "gain-ratios", "features-used", "differences")
+
+
+class RunsPage(Page):
+    TITLE = "Runs"
+    HINT = "Choose a run, then a config. Enter on an error opens it as a word."
+    _run: Run | None = None
+    _record: Row | None = None
+    _scores = pl.DataFrame()
+    _inventory, _lexicon = Inventory(""), ""
+
+    def compose(self) -> ComposeResult:
+        with Horizontal(id="ranking"):
+            yield Table("Runs", "run-list", classes="first")
+            yield Table("Configs, best first", "configs")
+        with TabbedContent(classes="panel"):
+            with TabPane("Errors", id="show-errors"):
+                yield Table("", "errors")
+            with TabPane("Confusions", id="show-confusions"):
+                yield Table("", "confusions")
+            with TabPane("Effects", id="show-effects"):
+                yield Table("", "effects", ["test", "measure", "configs"])
+                yield PlotextPlot(id="effect")
+            with TabPane("Spread", id="show-spread"):
+                yield PlotextPlot(id="spread")
+            with TabPane("Gain ratios", id="show-gain-ratios"):
+                yield Table("", "gain-ratios")
+            with TabPane("Value differences", id="show-differences"):
+                yield Table("", "features-used", ["gain_ratio"])
+                yield Table("", "differences")
+
+    def subject(self) -> object:
+        return self.app.runs.rows()
+
+    def load(self) -> None:
+        table, runs = self.table("run-list"), self.app.runs.reverse().select(RUN)
+        chosen = self._record and self._record["run"]
+        if self.app.newest_run in runs["run"]:
+            chosen, self.app.newest_run = self.app.newest_run, ""
+        cursor = runs["run"].index_of(chosen) if chosen else 0
+        table.show(runs, empty="No runs yet. F6 starts one.", cursor=cursor or 0)
+        if runs.is_empty():
+            self._clear()
+
+    def _clear(self) -> None:
+        self.workers.cancel_node(self)
+        self._run = self._record = None
+        for panel in ("configs", *DETAILS):
+            self.table(panel).say("")
+        for plot in self.query(PlotextPlot):
+            plot.plt.clear_figure()
+            plot.refresh()
+
+    @on(Table.Highlighted, "#run-list")
+    def _show_run(self, event: Table.Highlighted) -> None:
+        if event.row == self._record:
+            return
+        self._clear()
+        self._record, configs = event.row, self.table("configs")
+
+        def work() -> tuple[Run, Inventory, pl.DataFrame]:
+            run = self.bench.finished_run(event.row["run"])
+            return run, self.bench.lexicon(run.lexicon_id).inventory, self.bench.ranking(run.name)
+
+        def show(found: tuple[Run, Inventory, pl.DataFrame]) -> None:
+            self._run, self._inventory, self._scores = found
+            configs.hidden = {
+                name for name, values in self._run.settings.items() if len(values) < 2
+            }
+            configs.show(without_empty(self._scores))
+
+        self.fetch(configs, work, show)
+
+    @on(Table.Highlighted, "#configs")
+    @on(TabbedContent.TabActivated)
+    def _show_details(self) -> None:
+        """Only the tab in view is filled."""
+        if not (self._run and (row := self.table("configs").row)):
+            return
+        bench, run, config, test = self.bench, self._run.name, row["config"], row.get("test", "")
+        untested = "This run tested nothing whose answer is known."
+        no_weights = "This learner weighs no features."
+        match self.query_one(TabbedContent).active.removeprefix("show-"):
+            case "errors":
+                self.fill(
+                    "errors",
+                    lambda: without_empty(bench.errors(run, config, test)),
+                    painters=self.transcriptions(self._inventory),
+                    empty="No errors." if row.get("class_accuracy") is not None else untested,
+                )
+            case "confusions":
+                self._matrix(
+                    "confusions", partial(bench.confusion_matrix, run, config, test), untested
+                )
+            case "effects":
+                self.fill("effects", lambda: _of_test(bench.effects(run), test))
+            case "spread":
+                self._plot_spread(row)
+            case "gain-ratios":
+                self.fill(
+                    "gain-ratios",
+                    lambda: bench.gain_ratios(run, config).with_columns(pl.lit("").alias(" ")),
+                    painters={" ": self._ratio},
+                    empty=no_weights,
+                )
+            case "differences":
+                cursor = self.table("features-used").cursor
+                self.fill(
+                    "features-used",
+                    partial(bench.gain_ratios, run, config),
+                    empty=no_weights,
+                    cursor=cursor,
+                )
+
+    def _ratio(self, row: Row) -> Text:
+        largest = max(self.table("gain-ratios").rows["gain_ratio"]) or 1
+        return bar(row["gain_ratio"] / largest, 50)
+
+    def _matrix(self, id: str, work: Callable[[], pl.DataFrame], empty: str) -> None:
+        def show(rows: pl.DataFrame) -> None:
+            self.table(id).show(rows, {name: _shaded(name) for name in rows.columns[1:]}, empty)
+
+        self.fetch(self.table(id), work, show)
+
+    @on(Table.Highlighted, "#features-used")
+    def _show_differences(self, event: Table.Highlighted) -> None:
+        if self._run and (row := self.table("configs").row):
+            asked = (self._run.name, row["config"], event.row["feature"])
+            self._matrix("differences", partial(self.bench.value_difference_matrix, *asked), "")
+
+    @on(Table.Highlighted, "#effects")
+    def _plot_effect(self, event: Table.Highlighted) -> None:
+        if event.table.rows.is_empty():
+            return
+        rows = event.table.unsorted.filter(setting=event.row["setting"], among=event.row["among"])
+        plot, places = self.query_one("#effect", PlotextPlot), [float(n) for n in range(len(rows))]
+        plot.plt.clear_figure()
+        plot.plt.plot(places, rows["mean"].to_list(), marker="braille", color=INK)
+        plot.plt.scatter(places, rows["mean"].to_list(), marker="●", color=INK)
+        plot.plt.xticks(places, list(map(printable, rows["value"])))
+        plot.plt.title(f"Mean {event.row['measure']} by {event.row['setting']}")
+        plot.refresh()
+
+    def _plot_spread(self, row: Row) -> None:
+        plot = self.query_one("#spread", PlotextPlot)
+        plot.plt.clear_figure()
+        scores = _of_test(self._scores, row.get("test"))
+        if measure := next(
+            (m for m in MEASURES if len(scores) and not scores[m].has_nulls()), None
+        ):
+            plot.plt.hist(scores[measure].to_list(), min(len(scores), 40), color=INK)
+            plot.plt.yfrequency(0)
+            plot.plt.vertical_line(row[measure], "red")
+            plot.plt.title(f"Configs by {measure}; the line is config {row['config']}")
+        plot.refresh()
+
+    @on(Table.Selected, "#run-list")
+    def _open_run(self) -> None:
+        self.table("configs").focus()
+
+    @on(Table.Selected, "#configs")
+    def _open_config(self) -> None:
+        self.query_one(TabbedContent).active = "show-errors"
+        self.table("errors").focus()
+
+    @on(Table.Selected, "#errors")
+    def _open_error(self, event: Table.Selected) -> None:
+        """The word is asked of this config, and as if new, as it was in the test."""
+        if not (self._run and self._record and (config := self.table("configs").row)):
+            return
+        if not event.row.get("base"):
+            self.app.say("This item is a feature vector, not a word.", True)
+            return
+        learner = LEARNERS.get(self._run.learner)
+        changed = {
+            setting.name: config[setting.name]
+            for setting in (learner.own_settings if learner else ())
+            if config.get(setting.name, setting.default) != setting.default
+        }
+        question = Question(typed(event.row), True, {self._run.learner: changed})
+        self.app.go("word", self._record["lexicon"], question)
+
+
+def _of_test(rows: pl.DataFrame, test: str | None) -> pl.DataFrame:
+    return rows.filter(test=test) if test else rows.clear()
+
+
+def _shaded(column: str) -> Painter:
+    """Paints a cell of a matrix more strongly the nearer it is to the largest of its row."""
+
+    def paint(row: Row) -> Text:
+        _, *values = row.values()
+        level = round(3 * row[column] / (max(values) or 1) + 0.49)
+        return Text(
+            cell(row[column], 2).rjust(max(len(column), 4)), f"heat{level}" if level else "faint"
+        )
+
+    return paint

@@ -1,0 +1,246 @@
+"""Word: all that the learners and people make of one word. Each answer shows as it arrives."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar
+
+import polars as pl
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, HorizontalGroup
+from textual.widgets import Checkbox, Input
+
+from lexdb.cli.output import cell, printable
+from lexdb.learners import LEARNERS
+from lexdb.learners.declaration import as_typed
+from lexdb.phonology.inventory import Inventory
+from lexdb.workbench.browsing import NEIGHBOURS_LEARNER
+
+from .form import SettingsDialog
+from .page import CUT, Page, typed
+from .table import Painter, Row, Table, with_bar, without_empty
+
+CANDIDATE = pl.Schema(
+    dict.fromkeys(("learner", "spelling", "form", "class"), pl.String())
+    | {"score": pl.Float64(), "others": pl.String(), "source": pl.String(), "config": pl.String()}
+)
+RULE = ("base", "form", "confidence", "hits", "scope", "pattern", "examples", "exceptions")
+RULE_KEYS = ("run", "config", "fold", "rule", *CUT)
+PANELS = ("encoding", "candidates", "covering", "neighbours")
+
+
+class WordPage(Page):
+    TITLE = "Word"
+    HINT = "Enter on a learner changes its config; on a rule or a neighbour, opens it."
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+n", "hide", "As if new"),
+        Binding("down", "candidates", show=False),
+    ]
+    _entries = pl.DataFrame()
+    _inventory = Inventory("")
+    _ruler = next(name for name, learner in LEARNERS.items() if learner.has_rules)
+    _learner = next(iter(LEARNERS))
+    _warmed = _word = ""
+
+    def compose(self) -> ComposeResult:
+        self._answers: dict[str, pl.DataFrame | str] = {}
+        with HorizontalGroup(id="asking"):
+            hint = "A spelling, a /transcription/ or both; then Enter"
+            yield Input(placeholder=hint, id="typed", classes="first", compact=True)
+            yield Checkbox("as if new", compact=True)
+        yield Table("Syllables and encoding", "encoding")
+        with Container(id="answers"):
+            yield Table("Candidates", "candidates")
+            yield Table("People's responses", "responses")
+        yield Table("Rules", "covering", RULE_KEYS)
+        yield Table("Neighbours", "neighbours", ["item"])
+
+    def subject(self) -> object:
+        return self.app.lexicon, self.app.question
+
+    def load(self) -> None:
+        lexicon, question = self.app.lexicon, self.app.question
+        self.query_one(Input).value = question.word
+        with self.prevent(Checkbox.Changed):
+            self.query_one(Checkbox).value = question.hide
+        self.workers.cancel_node(self)
+        self._clear()
+        if not question.word:
+            self.table("encoding").say("Type a real or an invented word, such as bloem or /blEm/.")
+            return
+        self.fetch(
+            "word",
+            lambda: (
+                self.bench.lexicon(lexicon).inventory,
+                self.bench.word(lexicon, question.word),
+            ),
+            lambda found: self._ask_all(*found),
+            lambda error: self.table("encoding").say(error, True),
+        )
+
+    def _clear(self) -> None:
+        self._entries, self.table("responses").display = pl.DataFrame(), False
+        self.table("encoding").entitle("Syllables and encoding")
+        for panel in PANELS:
+            self.table(panel).say("")
+
+    def _ask_all(self, inventory: Inventory, entries: pl.DataFrame) -> None:
+        self._inventory, self._entries = inventory, entries
+        lexicon, question, bench = self.app.lexicon, self.app.question, self.bench
+        # Of several lexemes with one spelling, the first is the one that is asked about.
+        word = (
+            typed(entries.row(0, named=True)) if entries["base"].n_unique() > 1 else question.word
+        )
+        self._word, settings = word, question.settings.get(NEIGHBOURS_LEARNER, {})
+        self._answers = dict.fromkeys(LEARNERS, "working…")
+        self._show_candidates()
+        self.repaint()
+        self.fill("encoding", lambda: _across(bench.encoding(lexicon, word, **settings)))
+        self.fill(
+            "neighbours",
+            lambda: without_empty(bench.neighbours(lexicon, word, question.hide, **settings)),
+            painters=self.transcriptions(inventory),
+        )
+        for name in LEARNERS:
+            chosen = question.settings.get(name, {})
+            answered = partial(self._answered, name)
+            work = partial(bench.predict, lexicon, word, learner=name, hide=question.hide, **chosen)
+            self.fetch(name, work, answered, answered)
+        self._ask_rules()
+        self.fetch("responses", lambda: bench.word_responses(lexicon, word), self._show_responses)
+
+    def _ask_rules(self) -> None:
+        lexicon, word, learner = self.app.lexicon, self._word, self._ruler
+        settings = self.app.question.settings.get(learner, {})
+        whole = ", learned from every word" if self.app.question.hide else ""
+        self.table("covering").entitle(f"Rules of {learner} that cover it{whole}")
+        self.fill(
+            "covering",
+            lambda: self.bench.rules(lexicon, word, learner=learner, **settings).select(
+                *RULE, *RULE_KEYS
+            ),
+            painters=self.transcriptions(self._inventory),
+            empty="No rule covers it.",
+        )
+
+    def repaint(self) -> None:
+        if self._entries.is_empty():
+            return
+        first = self._entries.row(0, named=True)
+        title = f"{first['base_spelling'] or ''} /{self._written(first['syllabified'])}/".strip()
+        if first["lexeme"] is None:
+            title += f" is not in {self.app.lexicon}" + "; transcription guessed" * first["guessed"]
+        else:
+            own = self._entries.filter(base=first["base"]).iter_rows(named=True)
+            title += " → " + ", ".join(
+                f"{self._named(row, 'derived')} ({row['class']})" for row in own
+            )
+        for other in self._entries.filter(pl.col("base") != first["base"])["base"].unique():
+            title += f"; also /{self._written(other)}/"
+        self.table("encoding").entitle(title)
+
+    def _written(self, form: str | None) -> str:
+        return self.written(self._inventory, form)
+
+    def _named(self, row: Row, column: str) -> str:
+        return row.get(f"{column}_spelling") or self._written(row[column])
+
+    def _answered(self, learner: str, answer: pl.DataFrame | str) -> None:
+        self._answers[learner] = answer
+        self._show_candidates()
+
+    def _show_candidates(self) -> None:
+        """A row per learner: its prediction, then its other candidates."""
+        rows = []
+        for learner, answer in self._answers.items():
+            settings = self.app.question.settings.get(learner, {})
+            config = " ".join(f"{name}={as_typed(value)}" for name, value in settings.items())
+            row: Row = {"learner": learner, "config": config or "default"}
+            if isinstance(answer, str):
+                rows.append(row | {"others": answer})
+                continue
+            best, *rest = answer.iter_rows(named=True)
+            others = (
+                f"{each['spelling'] or each['form'] or each['class']} {cell(each['score'], 2)}"
+                for each in rest
+            )
+            rows.append(best | row | {"others": ", ".join(others)})
+        painters: dict[str, Painter] = {"score": with_bar("score", 6), "others": self._others}
+        table = self.table("candidates")
+        painters |= self.transcriptions(self._inventory)
+        table.show(pl.DataFrame(rows, CANDIDATE), painters, cursor=[*LEARNERS].index(self._learner))
+
+    @staticmethod
+    def _others(row: Row) -> Text:
+        failed = row["source"] is None and row["others"] != "working…"
+        return Text(printable(row["others"]), "error" if failed else "faint")
+
+    def _show_responses(self, rows: pl.DataFrame) -> None:
+        self.table("responses").display = not rows.is_empty()
+        self.table("responses").show(without_empty(rows), self.transcriptions(self._inventory))
+
+    def warm(self) -> None:
+        """Ask each question once, so that the learners have learned before a word is opened."""
+        lexicon, bench = self.app.lexicon, self.bench
+        if lexicon == self._warmed:
+            return
+        self._warmed = lexicon
+        questions: list[Callable[[str, str], object]] = [bench.neighbours]
+        questions += [partial(bench.predict, learner=name) for name in LEARNERS]
+
+        def ask(_: object = None) -> None:
+            if questions and lexicon == self.app.lexicon:
+                question = questions.pop(0)
+                self.fetch("warm", lambda: question(lexicon, bench.nonce(lexicon)), ask, ask)
+
+        ask()
+
+    def _change(self, **changes: object) -> None:
+        self.app.go("word", question=replace(self.app.question, **changes))  # type: ignore[arg-type]
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self._change(word=event.value.strip())
+        event.input.select_all()
+
+    def on_checkbox_changed(self, event: Checkbox.Changed) -> None:
+        self._change(hide=event.value)
+
+    def action_hide(self) -> None:
+        self.query_one(Checkbox).toggle()
+
+    def action_candidates(self) -> None:
+        self.table("candidates").focus()
+
+    @on(Table.Highlighted, "#candidates")
+    def _follow(self, event: Table.Highlighted) -> None:
+        self._learner = learner = event.row["learner"]
+        if LEARNERS[learner].has_rules and learner != self._ruler:
+            self._ruler = learner
+            self._ask_rules()
+
+    @on(Table.Selected, "#candidates")
+    def _configure(self, event: Table.Selected) -> None:
+        name, settings = event.row["learner"], self.app.question.settings
+
+        def chosen(values: dict[str, str]) -> None:
+            self._change(settings={**settings, name: values})
+
+        self.app.push_screen(SettingsDialog(LEARNERS[name], settings.get(name, {}), chosen))
+
+    @on(Table.Selected, "#covering")
+    def _open_rule(self, event: Table.Selected) -> None:
+        self.app.open_rule(event.row | {"learner": self._ruler})
+
+    @on(Table.Selected, "#neighbours")
+    def _open_neighbour(self, event: Table.Selected) -> None:
+        self.open_word(typed(event.row))
+
+
+def _across(encoding: pl.DataFrame) -> pl.DataFrame:
+    """A column per feature, with its value and then its weight."""
+    return pl.DataFrame(
+        {feature: [value, cell(weight, 3)] for feature, value, weight in encoding.iter_rows()}
+    )
