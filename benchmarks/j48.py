@@ -12,10 +12,10 @@ import polars as pl
 import lexdb
 from benchmarks.timing import LEXDB, Row, command, median_time
 from lexdb.experiments.plan import Plan
-from lexdb.experiments.runner import compute
 from lexdb.experiments.tasks import Task
 from lexdb.learners import LEARNERS
-from lexdb.learners.declaration import Config
+from lexdb.learners.job import Job
+from lexdb.lexicon import Lexicon
 
 WEKA = Path(os.environ.get("LEXDB_WEKA", "/usr/share/java/weka.jar"))
 DIMIN = Path("/usr/share/doc/timbl/examples/dimin")
@@ -57,27 +57,24 @@ def measure(folder: Path) -> Iterator[Row]:
     write_arff(arff, rows, rows)
     dimin = lexdb.open(folder / "lexdb.duckdb").lexicon("dimin")
     for splits, options in OPTIONS.items():
-        configs = LEARNERS["c45"].configs({"splits": splits}, transcribed=False)
-
-        def ten_folds(configs: list[Config] = configs) -> None:
-            plan = Plan("c45", dimin, (), Task(folds=10), configs, 1)
-            for unit in plan.units:
-                compute(plan, unit)
-
-        # Two folds cost J48 the same start-up, reading and whole tree; the difference is nine trees.
-        ten, two = (
-            median_time(partial(j48, *options, "-t", arff, "-x", folds, "-o", "-v"))
-            for folds in (10, 2)
+        # Without folds J48 still starts, reads the file and grows one tree on all of it.
+        ten, none = (
+            median_time(partial(j48, *options, "-t", arff, "-o", *task))
+            for task in (["-x", 10], ["-no-cv"])
         )
-        yield Row(
-            f"C4.5, {splits}, ten folds of the diminutives, start-up aside",
-            median_time(ten_folds),
-            "J48",
-            ten - two,
-            "2 times",
-            "lexdb also extracts rules; J48's time is that of ten folds less that of two",
-        )
-        arguments = ("--folds", 10, "--splits", splits, "--name", splits, "--replace")
-        command(LEXDB, "run", "c45", "dimin", *arguments, "--seed", 2, cwd=folder)
-        whole = command(LEXDB, "run", "c45", "dimin", *arguments, cwd=folder)
-        yield Row(f"C4.5, {splits}, ten folds, whole command", whole.seconds, "J48", ten)
+        work, peer = f"C4.5, {splits}, ten folds of the diminutives", ("J48", ten - none)
+        trees, stored = (median_time(partial(_ten_folds, dimin, splits, s)) for s in (False, True))
+        note = "J48's time is that of its command, less that without folds"
+        yield Row(f"{work}, start-up aside", trees, *peer, "2 times", note)
+        yield Row(f"{work}, with rules and tables", stored, *peer, note="J48 makes no rules")
+        run = (LEXDB, "run", "c45", "dimin", "--folds", 10, "--splits", splits)
+        yield Row(f"{work}, whole command", command(*run, cwd=folder).seconds, "J48", ten)
+
+
+def _ten_folds(lexicon: Lexicon, splits: str, stored: bool) -> None:
+    c45 = LEARNERS["c45"]
+    configs = c45.configs({"splits": splits}, transcribed=False)
+    plan = Plan("c45", lexicon, (), Task(folds=10), configs, 1)
+    for unit in plan.units:
+        train, [test] = plan.training(unit.fold, 0), plan.tests(unit.fold)
+        c45.module.learn(Job(train, test.lexicon.lexemes, unit.configs, stored=stored))

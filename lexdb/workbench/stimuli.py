@@ -54,6 +54,8 @@ class Stimuli(Exporting):
         known = self.lexicon(lexicon)
         judges = self._judges(known, choose, _listed(learners))
         self._check_name(name, replace)
+        if out and Path(out).suffix.lower() not in (".xlsx", ".csv", ".tsv"):
+            raise LexdbError(f"--out takes an .xlsx, .csv or .tsv file, not {out}.")
         if not 1 <= count <= MAX_STIMULI:
             raise LexdbError(f"--count takes a number from 1 to {MAX_STIMULI:,}, not {count}.")
         constraints = stimuli_pool.constraints(
@@ -131,8 +133,10 @@ class Stimuli(Exporting):
         for name in exclude:
             if Path(name).is_file():
                 listed += read_text(self._outside(name)).split()
-            else:
+            elif name in (names := self.lexicons()["lexicon"]):
                 real.append(self.lexicon(name).in_symbols_of(lexicon.inventory))
+            else:
+                raise unknown("file or lexicon", name, names)
         return real, listed
 
 

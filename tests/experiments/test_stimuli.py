@@ -127,6 +127,8 @@ def test_a_lexicon_without_spellings_gives_words_without_them(bench):
         ({"syllables": 1, "segments": "3-", "neighbours": "90-"}, "Loosen --neighbours 90- first"),
         ({"syllables": 12}, "no word to imitate with --syllables 12"),
         ({"segments": "5-3"}, "--segments takes a number or a range"),
+        ({"out": "q.doc"}, "--out takes an .xlsx"),
+        ({"exclude": "real.txt"}, "Unknown file or lexicon"),
         ({"count": 0}, "--count takes a number"),
         ({"learners": "mlb"}, "Unknown learner or run 'mlb'"),
         ({"choose": "disagree", "learners": ["gcm", "gcm"]}, "two different learners"),

@@ -43,7 +43,7 @@ def _candidates(
     learned: Model, test: pl.DataFrame, columns: Codes, classifier: str
 ) -> pl.DataFrame:
     """Each row's labels, best first, scored by their shares of the cases that decide it."""
-    names, bases = learned.label_names.to_list(), test["base"].to_list()
+    names, bases = learned.label_names, test["base"].to_list()
     candidates: list[tuple[int, str | None, str | None, float]] = []
     for rows, cases, first in learned.decide(columns, classifier):
         counts = np.bincount(learned.labels[cases], minlength=len(names))

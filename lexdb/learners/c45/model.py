@@ -42,11 +42,13 @@ class Model:
         self.train, self.config = train, config
         encoded, labels = encoder.encode(train, config), encoder.labels(train, config)
         self.features = encoded.columns
-        self.values = [column.unique(maintain_order=True) for column in encoded]
-        self.label_names = labels.unique(maintain_order=True)
-        self.columns = _numbered(encoded, self.values)
-        self.labels = _numbered(labels.to_frame(), [self.label_names])[0]
-        self.value_counts = [len(values) for values in self.values]
+        values = [column.unique(maintain_order=True) for column in encoded]
+        self._enums = {each.name: pl.Enum(each) for each in values}
+        self._texts: list[list[str]] = [each.to_list() for each in values]
+        self.value_counts = list(map(len, values))
+        self.label_names: list[str] = labels.unique(maintain_order=True).to_list()
+        self.columns = _numbered(encoded, self._enums)
+        self.labels = _numbered(labels.to_frame(), {labels.name: pl.Enum(self.label_names)})[0]
         self.cover = Coverage(self.columns, self.value_counts)
         self.forms: bool = config["labels"] == "transformation"
         self.confidence: float = config["pruning"] or RULE_CONFIDENCE
@@ -62,7 +64,7 @@ class Model:
 
     def encode(self, entries: pl.DataFrame) -> Codes:
         """Features by entries. A value that no training case has is -1."""
-        return _numbered(encoder.encode(self.train, self.config, entries), self.values)
+        return _numbered(encoder.encode(self.train, self.config, entries), self._enums)
 
     def decide(self, columns: Codes, classifier: str) -> Iterator[tuple[Codes, Codes, int | None]]:
         """Rows that are decided together, the cases that speak for them, and a rule's label."""
@@ -82,17 +84,11 @@ class Model:
         listed = compress(self._texts[feature], map(not_, known) if unseen else known)
         return Named(self.features[feature], unseen, sorted(listed))
 
-    @cached_property
-    def _texts(self) -> list[list[str]]:
-        return [values.to_list() for values in self.values]
 
-
-def _numbered(frame: pl.DataFrame, values: list[pl.Series]) -> Codes:
-    codes = [
-        column.cast(pl.Enum(known), strict=False).to_physical().cast(pl.Int32).fill_null(-1)
-        for column, known in zip(frame, values, strict=True)
-    ]
-    return np.array([column.to_numpy() for column in codes])
+def _numbered(frame: pl.DataFrame, enums: dict[str, pl.Enum]) -> Codes:
+    codes = (pl.col(name).cast(enum, strict=False).to_physical() for name, enum in enums.items())
+    numbers = frame.select(code.cast(pl.Int32).fill_null(-1) for code in codes)
+    return np.array(numbers.to_numpy().T, order="C")
 
 
 def model(train: Lexicon, config: Config) -> Model:

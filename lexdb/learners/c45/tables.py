@@ -1,13 +1,14 @@
 """A model as rows for the store."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import polars as pl
 
 from lexdb.learners.c45.model import Model
 from lexdb.learners.c45.rules import bits
+from lexdb.learners.c45.splits import Codes
 from lexdb.learners.c45.tree import Node
 from lexdb.learners.ordered import rule_tables
 
@@ -35,7 +36,7 @@ def of(model: Model, configs: Iterable[int]) -> dict[str, pl.DataFrame]:
 
 def rules(model: Model) -> pl.DataFrame:
     """The rules in order, each with the entries that it covers and those that it decides."""
-    names, texts = model.label_names.to_list(), _label_texts(model)
+    names, texts = model.label_names, _label_texts(model)
     items, cover = model.train.entries["item"].to_numpy(), model.cover
     rows, lists = [], []
     for rule, taken in zip(model.rules, cover.decided(model.rules), strict=True):
@@ -53,13 +54,20 @@ def rules(model: Model) -> pl.DataFrame:
         lists.append((items[cases[hit]], items[cases[~hit]], items[cover.rows(cover(rule))]))
     columns = dict.fromkeys(("pattern", "conditions", "class", "change", "inserted"), pl.String())
     return pl.DataFrame(rows, columns, orient="row").with_columns(
-        pl.Series(name, each, pl.List(pl.Int32))
+        _list_column(each).alias(name)
         for name, each in zip(ITEM_LISTS, zip(*lists, strict=True), strict=True)
     )
 
 
+def _list_column(arrays: Sequence[Codes]) -> pl.Expr:
+    """Cut from one long list, since Polars takes its time over each array that it is given."""
+    lengths = np.array([len(array) for array in arrays])
+    whole = pl.lit(pl.Series(np.concatenate(arrays))).implode()
+    return whole.list.slice(pl.lit(lengths.cumsum() - lengths), pl.lit(lengths))
+
+
 def _label_texts(model: Model) -> list[str]:
-    names = model.label_names.to_list()
+    names = model.label_names
     return list(map(model.train.inventory.unpack, names)) if model.forms else names
 
 

@@ -64,7 +64,7 @@ def expected_errors(cases: int, errors: int, confidence: float) -> float:
 
 
 def _errors(labels: Codes) -> int:
-    return len(labels) - int(np.bincount(labels).max())
+    return len(labels) - int(max(np.bincount(labels).tolist()))
 
 
 def grow(splitter: Splitter) -> Node:
