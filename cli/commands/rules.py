@@ -92,6 +92,6 @@ def _list(rows: "pl.DataFrame") -> None:
 
 def _conclude(rows: "pl.DataFrame") -> None:
     """The best rule for each answer, last, where it stays in view however long the list."""
-    print(printable(f"\n{len(rows):,} rules cover /{rows['base'][0]}/. The best for each answer:"))
+    print(f"\nCovering /{printable(rows['base'][0])}/: {len(rows):,}. The best for each answer:")
     best = rows.unique(["form", "class"], keep="first", maintain_order=True)
     table(best.select("form", "class", "score", "hits", "scope", "rule", "pattern"))

@@ -1,0 +1,73 @@
+import pytest
+
+from lexdb.errors import LexdbError
+
+RULES = """
+# Comments and empty lines are skipped.
+
+a [-syllabic] -> op / _ #
+∅ → ɣə / # _ k
+-> s / [+nasal] _ #
+"""
+
+
+@pytest.fixture
+def toy(bench, tmp_path):
+    pairs = ["'rat\t'rop", "'kat\t'kat@", "'kIp\tG@'kIp", "'bom\t'boms", "'zon\t'zon@", "'ze\t'zes"]
+    (tmp_path / "toy.tsv").write_text("\n".join(["base\tderived", *pairs]))
+    bench.import_(tmp_path / "toy.tsv", name="toy", inventory="nl")
+    return tmp_path / "toy.rules"
+
+
+def test_the_first_matching_rule_takes_a_word(bench, toy):
+    toy.write_text(RULES, "utf-8")
+    rules = bench.rules("toy", rules=toy)
+    assert rules.select("pattern", "scope", "hits").rows() == [
+        ("a [-syllabic] → op / _ #", 2, 1),
+        ("∅ → ɣə / # _ k", 1, 1),
+        ("∅ → s / [+nasal] _ #", 2, 1),
+    ]
+    covering = bench.rules("toy", "/'kam/", rules=toy)
+    assert covering["form"].to_list() == ["'kop", "G@'kam", "'kams"]
+    in_sql = bench.sql("FROM rules_covering('toy', '/''kam/', run := 'rulelist-toy')")
+    assert in_sql.equals(covering.select(in_sql.columns))
+    entries = bench.rule_entries("rulelist-toy", 1)
+    assert entries.select("base", "form", "hit").rows() == [
+        ("'rat", "'rop", True),
+        ("'kat", "'kop", False),
+    ]
+    assert len(bench.find("toy", rules["context"][0])) == 2
+
+
+def test_a_word_that_no_rule_matches_counts_as_wrong(bench, toy):
+    toy.write_text(RULES, "utf-8")
+    scores = bench.run("rulelist", "toy", rules=toy, test="toy")
+    assert scores.select("coverage", "form_accuracy").row(0) == pytest.approx((5 / 6, 3 / 6))
+
+
+def test_an_edited_file_is_a_new_run(bench, toy):
+    for suffix, hits in (("s", 2), ("t", 0)):
+        toy.write_text(f"-> {suffix} / _ #")
+        assert bench.rules("toy", rules=toy)["hits"].to_list() == [hits]
+
+
+def test_every_mistake_is_shown_with_its_line(bench, toy):
+    toy.write_text("-> s / [+nasl] _ #\ns / _ #\n-> s / m #\n")
+    with pytest.raises(
+        LexdbError, match=r"(?s)line 1.*nasal.*\^.*line 2.*looks like.*line 3.*with _"
+    ):
+        bench.run("rulelist", "toy", rules=toy)
+    assert bench.runs().is_empty()
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"), [({}, "--rules FILE"), ({"rules": "absent"}, "Cannot read")]
+)
+def test_rules_must_be_found(bench, toy, settings, message):
+    with pytest.raises(LexdbError, match=message):
+        bench.run("rulelist", "toy", **settings)
+
+
+@pytest.mark.parametrize(("lexicon", "least"), [("nl-diminutive", 0.97), ("nl-plural", 0.75)])
+def test_the_shipped_rules_are_good_baselines(bench, lexicon, least):
+    assert bench.run("rulelist", lexicon, holdout=0.5)["class_accuracy"][0] > least
