@@ -39,7 +39,7 @@ def figure(
         str | None, typer.Option(help="The feature of a heat map. Default: the weightiest.")
     ] = None,
     by: Annotated[
-        str | None, typer.Option(help="The setting of a box plot, or as for compare.")
+        str | None, typer.Option(help="A box plot's setting, or a column in place of the class.")
     ] = None,
     measure: Annotated[str | None, typer.Option(help="As for analyze, or for compare.")] = None,
     where: Annotated[

@@ -25,9 +25,8 @@ STYLE: dict[Any, Any] = {
     "font.size": 7.5,
     "text.parse_math": False,
     "text.usetex": False,
-    "axes.titlesize": 8,
+    "axes.titlesize": 8.5,
     "axes.titlelocation": "left",
-    "axes.titleweight": "bold",
     "axes.titley": 1.0,
     "axes.linewidth": 0.6,
     "axes.spines.top": False,
@@ -88,7 +87,7 @@ def panels(
     for spare in axes[len(titles) :]:
         spare.remove()
     for panel, title in zip(axes, titles, strict=False):
-        panel.set_title(textwrap.fill(title, int(11 * width / across)))
+        panel.set_title(textwrap.fill(title, int(12 * width / across), break_on_hyphens=False))
     return figure, axes[: len(titles)]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, NullLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from lexdb.experiments.figure_style import (
     COLOURS,
@@ -27,6 +27,7 @@ from lexdb.experiments.grid_analysis import TERMS, WHISKER
 ROW = 0.16  # inches for one line of a figure with a label on each
 RESPONSES = {"rating": "Mean rating", "production": "Share of productions", "rank": "Rank"}
 MAX_VALUES = 10  # a setting with more would crowd the others out of a figure of effects
+FITS = {"within_r": "Mean r within classes", "pooled_r": "Pooled r"}
 DASHES = ("-", "--", ":", "-.")
 
 
@@ -82,7 +83,7 @@ def _matrix(
 
 def _heat_map(panel: Axes, cells: np.ndarray, ys: list[str], xs: list[str], colours: str) -> Any:
     mesh = panel.pcolormesh(cells, cmap=colours, vmin=0, edgecolor="white", linewidth=0.3)
-    upright = sum(map(len, xs)) < 36 or max(map(len, xs)) < 2
+    upright = len(xs) * max(map(len, xs)) <= 30
     panel.set_xticks(np.arange(len(xs)) + 0.5, xs, rotation=0 if upright else 90)
     panel.set_yticks(np.arange(len(ys)) + 0.5, ys)
     panel.set(aspect="equal", ylim=(len(ys), 0))
@@ -184,6 +185,7 @@ def learning(rows: pl.DataFrame, measure: str) -> Figure:
         sizes = part["size"].to_numpy()
         if sizes.max() >= 20 * sizes.min():
             panel.set_xscale("log")
+            panel.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
             panel.xaxis.set_minor_locator(NullLocator())
         panel.xaxis.set_major_formatter("{x:,.0f}")
         panel.set(xlabel="Lexemes learned from", ylabel=named(measure))
@@ -196,18 +198,21 @@ def learning(rows: pl.DataFrame, measure: str) -> Figure:
 def ratings(rows: pl.DataFrame) -> Figure:
     """Each form's `human` response against its `score`, with a line within each `class`."""
     parts, classes = _split(rows, "panel"), sorted(rows["class"].unique())
-    figure, axes = panels(list(parts), 3.1, sharey=rows["response"].n_unique() == 1)
+    figure, axes = panels(list(parts), 3.1, 2, sharey=rows["response"].n_unique() == 1)
     series = {}
     for panel, part in zip(axes, parts.values(), strict=True):
+        ranked = part["response"][0] == "rank"
         for class_, forms in _split(part, "class").items():
             style = look(classes.index(class_))
             x, y = forms["score"].to_numpy(), forms["human"].to_numpy()
-            [series[class_]] = panel.plot(x, y, linestyle="", alpha=0.7, mew=0, **style)
+            # Ranks are whole numbers, so each class gets its own strip about them.
+            shift = ranked * 0.6 * ((classes.index(class_) + 0.5) / len(classes) - 0.5)
+            [series[class_]] = panel.plot(x, y + shift, linestyle="", alpha=0.7, mew=0, **style)
             if len(x) > 2 and np.ptp(x) > 1e-6:
                 ends = np.array([x.min(), x.max()])
                 panel.plot(ends, np.polyval(np.polyfit(x, y, 1), ends), color=style["color"])
         panel.set(xlabel="Score", ylabel=RESPONSES[part["response"][0]])
-        panel.yaxis.set_inverted(part["response"][0] == "rank")
+        panel.yaxis.set_inverted(ranked)
     legend(figure, {class_: series[class_] for class_ in classes})
     return figure
 
@@ -223,7 +228,9 @@ def intervals(rows: pl.DataFrame, zero: bool = False) -> Figure:
     height = 0.85 + 0.2 * compared + 1.25 * ROW * _most(parts, "label")
     width = COLUMN + 0.055 * max(max(map(len, rows["label"])) - 12, 0)
     aligned = len({tuple(part["label"]) for part in parts.values()}) == 1
-    figure, axes = panels(list(parts), height, 3 if aligned else 1, width, sharey=aligned)
+    figure, axes = panels(
+        list(parts), height, 3 if aligned else 1, width, sharex=True, sharey=aligned
+    )
     series = {}
     for panel, part in zip(axes, parts.values(), strict=True):
         places = np.arange(len(part))
@@ -269,11 +276,16 @@ def effects(rows: pl.DataFrame) -> Figure:
 def comparison(models: pl.DataFrame) -> Figure:
     """The models of a comparison, with baselines in grey and the noise ceiling as a line."""
     rows = models.filter(pl.col("kind") != "ceiling")
-    axis = pl.lit(f"{named(models['measure'][0])}, with 95% interval")
+    measure = models["measure"][0]
+    axis = pl.lit(f"{FITS.get(measure, named(measure))}, with 95% interval")
     figure = intervals(rows.with_columns(label="model", estimate="value", axis=axis))
     [panel] = figure.axes
     for label, kind in zip(panel.get_yticklabels(), rows["kind"], strict=True):
         label.set(color=GREY if kind == "baseline" else INK)
+    values = panel.secondary_yaxis("right")
+    values.set_ticks(range(len(rows)), [f"{value:.3f}" for value in rows["value"].to_numpy()])
+    values.tick_params(length=0)
+    values.spines[:].set_visible(False)
     for ceiling in models.filter(kind="ceiling")["value"].drop_nulls():
         line = panel.axvline(ceiling, color=COLOURS[1], linestyle="--", linewidth=0.8)
         legend(figure, {"noise ceiling": line})

@@ -1,6 +1,7 @@
 """Gathering the rows for each kind of figure."""
 
 import inspect
+import re
 from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
@@ -10,6 +11,7 @@ import polars as pl
 
 from lexdb.errors import LexdbError, unknown
 from lexdb.learners.declaration import as_typed
+from lexdb.phonology.inventory import Inventory
 from lexdb.workbench.analyzing import Analyzing
 from lexdb.workbench.core import log
 
@@ -22,6 +24,7 @@ Runs = Sequence[str]
 Text = str | None
 
 FORMATS = ("pdf", "svg", "png")
+SOUNDS = re.compile(r"(?!stress).+_\d+")  # the features that hold segments
 MAX_FEATURES, MAX_VALUES, MAX_CLASSES = 60, 30, 10
 
 
@@ -128,8 +131,22 @@ def _value_differences(
         rows = _weights(bench, "value_differences", run, number).filter(
             pl.col("value_a").is_in(common), pl.col("value_b").is_in(common), feature=chosen
         )
+        lexicon = bench.lexicon(bench.finished_run(run).lexicon_id)
+        if SOUNDS.fullmatch(chosen) and chosen not in lexicon.extras:
+            ipa = {value: _ipa(lexicon.inventory, value) for value in rows["value_a"].unique()}
+            if len(set(ipa.values())) == len(ipa):
+                rows = rows.with_columns(pl.col("value_a", "value_b").replace(ipa))
         parts.append((f"{chosen} in {title}", rows))
     return figures.value_differences(_panels(parts))
+
+
+def _ipa(inventory: Inventory, value: str) -> str:
+    """A feature's value in IPA, with any marks of padding before it."""
+    sounds = value.lstrip("=>")
+    try:
+        return value.removesuffix(sounds) + inventory.unpack(inventory.parse(sounds), ipa=True)
+    except LexdbError:
+        return value
 
 
 def _box(
@@ -242,19 +259,26 @@ def _confusions(
 
 
 def _ratings(
-    bench: Plotting, runs: Runs, test: Text = None, config: int | None = None, where: Text = None
+    bench: Plotting,
+    runs: Runs,
+    test: Text = None,
+    config: int | None = None,
+    by: Text = None,
+    where: Text = None,
 ) -> "Figure":
     from lexdb.experiments import figures
 
     parts = []
     for run in runs:
         number, title = _config(bench, run, config, test)
-        forms = bench.evaluate(run, test=test, config=number, where=where).forms
+        forms = bench.evaluate(run, test=test, config=number, where=where, by=by or ()).forms
         if forms.is_empty():
             raise LexdbError(f"The run {run} has no responses to set its scores against.")
-        for (wug_set, _), rows in forms.group_by("wug_set", "response", maintain_order=True):
-            rows = rows.with_columns(pl.col("class").fill_null("(none)"))
-            parts.append((f"{title}: {wug_set}", rows))
+        # The columns that an evaluation is split by come straight after the wug set.
+        group = pl.nth(1) if by else pl.col("class")
+        forms = forms.with_columns(group.cast(pl.String).fill_null("(none)").alias("class"))
+        for (wug_set, kind), rows in forms.group_by("wug_set", "response", maintain_order=True):
+            parts.append((f"{title}: {kind}s in {wug_set}", rows))
     return figures.ratings(_few_classes(_panels(parts), "class"))
 
 

@@ -1,23 +1,30 @@
 """Replicating the two papers: which runs they need, and what the report reads from those."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING
 
 import polars as pl
 
 from lexdb.errors import LexdbError, unknown
 from lexdb.workbench.core import log
 from lexdb.workbench.plotting import Plotting
+from lexdb.workbench.rules import Rules
 from lexdb.workbench.running import Progress
 
+if TYPE_CHECKING:
+    from lexdb.workbench.studies import Study
+
 STUDIES = ("plurals", "diminutives")
-REPORT_EFFORT = 30  # for each study, on the scale of Recipe.effort
+REPORT_EFFORT = 40  # on the scale of Recipe.effort
 
 
-class Reporting(Plotting):
+class Reporting(Plotting, Rules):
     """The replication of the papers."""
 
     def replicate(
@@ -38,10 +45,13 @@ class Reporting(Plotting):
         """
         from lexdb.experiments.replication import report
         from lexdb.formats.files import writing
-        from lexdb.workbench.studies import Diminutives, Plurals, Study
+        from lexdb.workbench.studies import Diminutives, Plurals
 
         if study is not None and study not in STUDIES:
             raise unknown("study", study, STUDIES)
+        unused = {"plurals": diminutive_wugs, "diminutives": plural_wugs}
+        if study and unused[study]:
+            raise LexdbError(f"Those wug sets are for the other study, and not for {study}.")
         studies: list[Study] = []
         if study != "diminutives":
             studies.append(Plurals(self, plural_lexicon, plural_wugs, seed))
@@ -52,33 +62,41 @@ class Reporting(Plotting):
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise LexdbError(f"Cannot make the folder {out}: {error.strerror}.") from None
-        done, total = (
-            0,
-            sum(r.effort for s in studies for r in s.recipes) + REPORT_EFFORT * len(studies),
-        )
-
-        def advance(units: int, of: int) -> None:
-            progress(done + recipe.effort * units // of, total)
-
+        effort = sum(recipe.effort for each in studies for recipe in each.recipes)
+        total = effort + REPORT_EFFORT
         before = set(self.runs().filter(status="finished")["run"])
         with _without_notes_of_reuse():
-            for each in studies:
-                for recipe in each.recipes:
-                    each.run(recipe, advance)
-                    done += recipe.effort
+            _run_together(studies, lambda: progress(sum(each.done for each in studies), total))
         names = {name for each in studies for _, name in each.runs}
         log.info("Made %d runs and reused %d.", len(names - before), len(names & before))
-        parts: list[report.Study] = []
-        for each in studies:
-            progress(done + REPORT_EFFORT * len(parts) // 2, total)
-            parts.append(each.report())
-        progress(total - REPORT_EFFORT * len(parts) // 2, total)
+        parts = [each.report() for each in studies]
+        progress(total - REPORT_EFFORT // 2, total)
         files = dict(report.contents(parts))
         with writing(*(folder / name for name in files), replace=True) as drafts:
             for draft, content in zip(drafts, files.values(), strict=True):
                 draft.write_bytes(content)
         progress(total, total)
         return report.findings(parts)
+
+
+def _run_together(studies: Sequence["Study"], waiting: Callable[[], None]) -> None:
+    """The small runs spend their time in Python, so they fit beside the grid's kernels."""
+    stop = Event()
+
+    def check() -> None:
+        if stop.is_set():
+            raise CancelledError
+
+    with ThreadPoolExecutor(len(studies)) as pool:
+        pending = {pool.submit(study.run, check) for study in studies}
+        try:
+            while pending:
+                finished, pending = wait(pending, 0.1, FIRST_EXCEPTION)
+                for future in finished:
+                    future.result()
+                waiting()
+        finally:
+            stop.set()
 
 
 @contextmanager

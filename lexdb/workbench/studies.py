@@ -2,9 +2,9 @@
 
 import shlex
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -14,8 +14,9 @@ from lexdb.experiments.evaluation import ALL
 from lexdb.experiments.replication import diminutive_wugs, diminutives, plurals, published, report
 from lexdb.experiments.replication.plural_findings import SEVERAL_SYLLABLES, Task
 from lexdb.formats import builtin
-from lexdb.workbench.analyzing import Analyzing
-from lexdb.workbench.running import Progress
+
+if TYPE_CHECKING:
+    from lexdb.workbench.reporting import Reporting
 
 FOLDS, GRID_EFFORT = 10, 150
 GRID, TEXTBOOK, HEAD = "grid", "textbook rules", "head"
@@ -55,23 +56,24 @@ class Recipe:
 class Study(ABC):
     """Checks its data at once, so that a mistake costs no run."""
 
-    def __init__(self, bench: Analyzing, lexicon: str, wugs: str | Sequence[str], seed: int):
+    def __init__(self, bench: "Reporting", lexicon: str, wugs: str | Sequence[str], seed: int):
         self.bench, self.seed, self.lexicon = bench, seed, bench.lexicon(lexicon)
         self.wugs = [wugs] if isinstance(wugs, str) else list(dict.fromkeys(wugs))
+        self.done = 0
         self.missing: list[str] = []
         self.runs: list[tuple[Recipe, str]] = []
         if self.lexicon.kind != "lexicon" or not self.lexicon.transcribed:
             raise LexdbError(f"The study needs a lexicon of transcribed pairs, unlike {lexicon}.")
-        for name in self.wugs:
-            if (
-                bench.lexicon(name).in_symbols_of(self.lexicon.inventory).entries["class"].count()
-                == 0
-            ):
-                raise LexdbError(f"{name} has no responses. Import them with --from wugs.")
+        for wug_set in map(bench.lexicon, self.wugs):
+            entries = wug_set.in_symbols_of(self.lexicon.inventory).entries
+            if wug_set.kind != "wug set" or entries["class"].is_null().all():
+                raise LexdbError(
+                    f"{wug_set.name} is not a wug set with responses. Import one with --from wugs."
+                )
         self.dutch = self.lexicon.inventory.segments == builtin.inventory("nl").segments
         if not self.dutch:
             self.missing.append(
-                "The textbook rules and the built-in wugs are left out: they are for the "
+                "The textbook rules and the papers' own words are left out: they are for the "
                 f"inventory nl, which {lexicon} does not use."
             )
         self.recipes = self._recipes()
@@ -97,14 +99,23 @@ class Study(ABC):
             recipes.append(Recipe(TEXTBOOK, "rulelist", options))
         return recipes
 
-    def run(self, recipe: Recipe, progress: Progress) -> None:
-        run = self.bench.store_run(
-            recipe.learner, self.lexicon.name, seed=self.seed, progress=progress, **recipe.options
-        )
-        self.runs.append((recipe, run))
+    def run(self, check: Callable[[], None]) -> None:
+        """Make or reuse each run. `check` is called often, and cancels the work by raising."""
+
+        def advance(units: int, of: int) -> None:
+            self.done = before + recipe.effort * units // of
+            check()
+
+        for recipe in self.recipes:
+            check()
+            before, options = self.done, {**recipe.options, "seed": self.seed, "progress": advance}
+            run = self.bench.store_run(recipe.learner, self.lexicon.name, **options)
+            self.runs.append((recipe, run))
+            self.done = before + recipe.effort
 
     def report(self) -> report.Study:
-        study = self._report()
+        with self.bench.store.reading():  # keeps the file open for the many small queries
+            study = self._report()
         study.missing += self.missing
         seed = f" --seed {self.seed}" if self.seed != 1 else ""
         study.commands = {run: each.command(self.lexicon.name) + seed for each, run in self.runs}
@@ -177,7 +188,8 @@ class Plurals(Study):
         """Each alignment's gain ratios, and its features for three nouns."""
         lexemes = self.lexicon.lexemes.select("item", word=pl.coalesce("base_spelling", "base"))
         cited = pl.col("word").is_in(published.EXAMPLE_NOUNS)
-        words = lexemes.sort(~cited, maintain_order=True).head(len(published.EXAMPLE_NOUNS))
+        alike = pl.col("word").str.ends_with("storm")  # for a lexicon without zandstorm
+        words = lexemes.sort(~cited, ~alike, maintain_order=True).head(len(published.EXAMPLE_NOUNS))
         configs = grid.scores.filter(**FIGURE_1).unique(
             "alignment", keep="first", maintain_order=True
         )
@@ -193,7 +205,7 @@ class Plurals(Study):
             )
             features = self.bench.select(
                 """SELECT $alignment AS alignment, item,
-                          string_agg(value, ' · ' ORDER BY position) AS features
+                          string_agg(value, ', ' ORDER BY position) AS features
                    FROM encodings WHERE run = $run AND config = $config AND lexicon = $lexicon
                    AND list_contains($items, item) GROUP BY item ORDER BY item""",
                 **chosen,
@@ -236,15 +248,16 @@ class Diminutives(Study):
         parts = rows.group_by("run", maintain_order=True)
         return pl.concat(self._named(recipes[run], part) for (run,), part in parts)
 
-    def _rules(self) -> pl.DataFrame:
+    def _rules(self) -> pl.DataFrame | None:
+        """mgl's rules for the paper's example, in the lexicon's own transcription if it has one."""
+        if not self.dutch:
+            return None
         word = published.EXAMPLE_DIMINUTIVE
-        return self.bench.select(
-            """SELECT class, form, pattern, scope, hits, reliability, confidence
-               FROM rules_covering($lexicon, $word, run := $run)
-               WHERE config = 1 AND fold = 0 ORDER BY rank""",
-            lexicon=self.lexicon.name,
-            word=word,
-            run=self.runs[0][1],
+        if word not in self.lexicon.entries["base_spelling"]:
+            word = published.EXAMPLE_SOUNDS
+        rules = self.bench.rules(self.lexicon.name, word, run=self.runs[0][1], fold=0)
+        return rules.select(
+            "class", "form", "pattern", "scope", "hits", "reliability", confidence="score"
         )
 
     def _fit(self, name: str) -> diminutive_wugs.Fit:

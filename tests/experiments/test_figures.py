@@ -51,7 +51,9 @@ def test_bars_are_the_gain_ratios(runs):
 
 def test_the_heat_map_keeps_each_distance_under_its_labels(runs):
     panel = runs.figure("value-differences", ODD, config=2, feature="nucleus_1").axes[0]
-    values = [label.get_text() for label in panel.get_yticklabels()]
+    inventory = runs.lexicon("nouns").inventory
+    assert "ɔ" in texts(panel)
+    values = [inventory.parse(label.get_text()) for label in panel.get_yticklabels()]
     cells = panel.collections[0].get_array().reshape(len(values), -1)
     rows = runs.sql(
         """SELECT value_a, value_b, distance FROM value_differences

@@ -34,7 +34,7 @@ ABOUT = 0.02  # how far an accuracy may fall short of one that is called "about"
 def study(
     lexicon: Lexicon,
     predictions: pl.DataFrame,
-    rules: pl.DataFrame,
+    rules: pl.DataFrame | None,
     accuracies: pl.DataFrame,
     wug_sets: list[diminutive_wugs.Fit],
 ) -> Study:
@@ -44,19 +44,20 @@ def study(
         "Minimal generalization of diminutives",
         published.DIMINUTIVE_PAPER,
         f"The minimal generalization learner (mgl) and C4.5 (c45) learn from {lexicon.name}, which "
-        f"has {len(lexicon.lexemes):,} nouns. The paper took 3,869 pairs from CELEX. "
-        "Both are tested over the same ten folds, and then on wugs.",
+        f"has {len(lexicon.lexemes):,} nouns. They are tested over the same ten folds, and then "
+        "on wugs. The paper took 3,869 pairs from CELEX.",
     )
     predictions = predictions.with_columns(suffix=_suffix("attested_class"))
-    table_1, table_4, table_5 = _table_1(lexicon), _table_4(rules), _by_suffix(predictions)
+    table_1, table_5 = _table_1(lexicon), _by_suffix(predictions)
+    table_4 = [] if rules is None else [_table_4(rules)]
     result.findings += [
         _frequency_finding(table_1.rows),
         *_accuracy_findings(table_5, predictions),
-        *_example_finding(table_4.rows),
+        *(finding for table in table_4 for finding in _example_finding(table.rows)),
     ]
     result.exhibits += [
         table_1,
-        *([table_4] if len(rules) else []),
+        *table_4,
         *_table_5(table_5),
         _confusions(predictions),
         accuracy_table(accuracies, "The textbook rules are the five of the paper's section 1.1."),
@@ -201,6 +202,13 @@ def _confusions(predictions: pl.DataFrame) -> Plate:
     return Plate("confusions", "Which suffixes are confused", caption, figures.confusions(rows))
 
 
+def _paired(wins: int, losses: int, items: int) -> tuple[float, float, float]:
+    """A difference in accuracy, with Agresti and Min's interval, which is safe for few errors."""
+    lead, padded = wins - losses, items + 2
+    margin = Z * (wins + losses + 1 - lead**2 / padded) ** 0.5
+    return lead / items, (lead - margin) / padded, (lead + margin) / padded
+
+
 def _accuracy_findings(rows: pl.DataFrame, predictions: pl.DataFrame) -> Iterator[Finding]:
     cells = {(row["model"], row["suffix"]): row for row in rows.iter_rows(named=True)}
     total = cells[CONFIDENCE, TOTAL]
@@ -229,8 +237,7 @@ def _accuracy_findings(rows: pl.DataFrame, predictions: pl.DataFrame) -> Iterato
         if len(gains) < 2:
             yield Finding(claim, paper, f"Too few nouns take {suffix}", "not testable")
             continue
-        gain, margin = gains.mean(), Z * gains.std(ddof=1) / len(gains) ** 0.5
-        interval = gain, gain - margin, gain + margin
+        interval = _paired(int((gains > 0).sum()), int((gains < 0).sum()), len(gains))
         ours = f"{first['accuracy']:.1%} against {second['accuracy']:.1%}: {points(*interval)}"
         yield Finding(claim, paper, ours, positive(*interval))
     suffixes = rows.filter(pl.col("suffix") != TOTAL, model=CONFIDENCE).drop_nulls("accuracy")

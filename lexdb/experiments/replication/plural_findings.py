@@ -12,9 +12,13 @@ from lexdb.experiments.grid_analysis import ACCURACY, Grid
 from lexdb.experiments.replication import published
 from lexdb.experiments.replication.report import Finding, points, positive, whether
 
+Row = dict[str, Any]
+
 SEVERAL_SYLLABLES = pl.col("syllables") > 1
 NEAR_ONE = 3  # the paper's best k on the lexicon, for MVDM
 AMONG_THE_BEST = 90  # percentile
+NOT_ASKED = "Not reported"
+OUTLIER_SHARE = 0.9
 NO_WUGS = "Needs the pseudo-words"
 LOW_K = "On pseudo-words, k = 1 is poor"
 NO_TRANSFER = "The best configs on the lexicon are not the best on pseudo-words"
@@ -68,36 +72,37 @@ def findings(lexical: Task, *wugs: Task) -> Iterator[Finding]:
         yield from _untested_findings()
 
 
-def _difference(row: dict[str, Any], sign: int, prefix: str = "") -> tuple[float, float, float]:
-    estimate, *ends = (sign * row[f"{prefix}difference{end}"] for end in ("", "_low", "_high"))
-    return estimate, min(ends), max(ends)
-
-
 def _setting_findings(task: Task) -> Iterator[Finding]:
-    """A claim for each difference that Table 1 marks as significant and that its rounding shows."""
-    table = task.rows
-    for _, rows in table.filter(among="all").group_by("setting", maintain_order=True):
-        first, *others = rows.iter_rows(named=True)
+    """A claim for each difference that Table 1 marks as significant and that its rounding shows.
+
+    Where the paper's comparison is unequal, a fair one follows it.
+    """
+    for _, rows in task.rows.group_by("setting", maintain_order=True):
+        first, *others = rows.filter(among="all").iter_rows(named=True)
         for row in others:
             if not (row["published_marks"] and row["published"]):
                 continue
             sign = 1 if row["published"] > 0 else -1
             better, worse = (row, first)[::sign]
-            ours = f"{better['mean']:.3f} against {worse['mean']:.3f}: "
-            ours += points(*_difference(row, sign))
-            matched = table.filter(pl.col("among") != "all", value=row["value"])
-            for equal in matched.iter_rows(named=True):
-                ours += f". At {equal['among']}: {points(*_difference(equal, sign))}"
+            claim = f"On {task.name}, accuracy" if task.number else "Accuracy"
+            claim += f" is higher with {better['phrase']} than with {worse['phrase']}"
+            paper = f"{better['published_mean']:.3f} against {worse['published_mean']:.3f}"
+            yield _compared(claim, paper, first, row, sign)
+            if len(equal := rows.filter(pl.col("among") != "all").to_dicts()) == 2:
+                yield _compared(
+                    f"… also at {equal[0]['among']}", NOT_ASKED, equal[0], equal[1], sign
+                )
             if row["setting"] == "labels":
-                ours += f". On classes alone: {points(*_difference(row, sign, 'class_'))}"
-            where = f"On {task.name}, " if task.number else ""
-            claim = f"{where}{better['phrase']} beats {worse['phrase']}"
-            yield Finding(
-                claim[0].upper() + claim[1:],
-                f"{better['published_mean']:.3f} against {worse['published_mean']:.3f}",
-                ours,
-                positive(*_difference(row, sign)),
-            )
+                yield _compared("… also on classes alone", NOT_ASKED, first, row, sign, "class_")
+
+
+def _compared(claim: str, paper: str, first: Row, row: Row, sign: int, prefix: str = "") -> Finding:
+    """The claim that `row` is above `first`, or for a negative `sign` below it."""
+    better, worse = (row[f"{prefix}mean"], first[f"{prefix}mean"])[::sign]
+    estimate, *ends = (sign * row[f"{prefix}difference{end}"] for end in ("", "_low", "_high"))
+    interval = estimate, min(ends), max(ends)
+    ours = f"{better:.3f} against {worse:.3f}: {points(*interval)}"
+    return Finding(claim, paper, ours, positive(*interval))
 
 
 def _by_k(task: Task, metric: str, decay: str | None = None) -> dict[int, float]:
@@ -127,7 +132,7 @@ def _lexical_findings(task: Task) -> Iterator[Finding]:
         "Down to about 0.5",
         f"{short:,} of the {len(outliers):,} low outliers do. The worst config has "
         f"{task.paper.scores.select(ACCURACY.min()).item():.3f}",
-        whether(short > 0.9 * len(outliers)),
+        whether(short > OUTLIER_SHARE * len(outliers)),
     )
     yield Finding(
         "The best config is no outlier",

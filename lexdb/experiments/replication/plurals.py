@@ -171,6 +171,7 @@ def _figure_2(tasks: list[Task]) -> Iterator[Table | Plate]:
         grid_analysis.distribution(task.several).with_columns(
             test=pl.lit(task.name),
             baseline=task.paper.scores["baseline"][0],
+            best_of_all=task.paper.scores["accuracy"].max(),
             published_baseline=published.BASELINE[task.number],
             published_worst=published.WORST[task.number],
             published_best=published.BEST[task.number],
@@ -181,7 +182,8 @@ def _figure_2(tasks: list[Task]) -> Iterator[Table | Plate]:
     yield Table(
         "figure-2-range",
         "Figure 2, continued. The range of paper accuracy",
-        "Among the configs with two to four syllables. The baseline is the majority class.",
+        "Among the configs with two to four syllables, but for the best of all and the paper's "
+        "best, which may code one. The baseline is the majority class.",
         rows,
         [
             Column("", "Task", "{test}"),
@@ -191,6 +193,7 @@ def _figure_2(tasks: list[Task]) -> Iterator[Table | Plate]:
                 if name != "median"
             ),
             *(Column("Here", name.title(), f"{{{name}:.3f}}") for name in names),
+            Column("Here", "Best of all", "{best_of_all:.3f}"),
         ],
     )
 

@@ -14,10 +14,10 @@ _TABLE_1 = """\
 syllables|2|two syllables|.914 .020|.878 .033|.841 .031
 syllables|3|three syllables|.914 .019|.917 .043 ***|.840 .032
 syllables|4|four syllables|.912 .019 ***|.922 .042 ***|.838 .033 ***
-stress|no|leaving stress out|.915 .019|.898 .041|.837 .032
-stress|yes|coding stress|.912 .020 ***|.913 .046 ***|.842 .032 ***
-grapheme|no|leaving the final grapheme out|.907 .021|.884 .036|.838 .037
-grapheme|yes|coding the final grapheme|.920 .015 ***|.927 .041 ***|.842 .026 ***
+stress|no|no stress|.915 .019|.898 .041|.837 .032
+stress|yes|stress|.912 .020 ***|.913 .046 ***|.842 .032 ***
+grapheme|no|no grapheme|.907 .021|.884 .036|.838 .037
+grapheme|yes|the final grapheme|.920 .015 ***|.927 .041 ***|.842 .026 ***
 alignment|onset-nucleus-coda|onset-nucleus-coda|.913 .020|.909 .046|.843 .031
 alignment|start-peak-end|start-peak-end|.913 .019|.903 .044 ***|.836 .037 ***
 alignment|peak-valley|peak and valley|.915 .018 ***|.905 .042 ***|.840 .027 ***
@@ -29,7 +29,7 @@ decay|zero|zero decay|.908 .020|.907 .042|.839 .033
 decay|inverse|inverse distance decay|.919 .016 ***|.905 .046 ***|.840 .031 ***
 labels|categorical|categorical labels|.927 .010|.900 .044|.821 .030
 labels|transformation|transformation labels|.900 .017 ***|.910 .043 ***|.858 .021 ***
-merging|no|no type merging|.913 .019|.906 .044|.839 .032
+merging|no|no merging|.913 .019|.906 .044|.839 .032
 merging|yes|type merging|.914 .019 ***|.906 .044|.840 .032 *"""
 
 # From the paper's text, for each task. The worst config is of those with two to four syllables.
@@ -60,7 +60,7 @@ FREQUENCIES = pl.DataFrame(  # Table 1
         "published_share": [0.483, 0.373, 0.026, 0.019, 0.095, 0.002],
     }
 )
-EXAMPLE_DIMINUTIVE = "magazijn"
+EXAMPLE_DIMINUTIVE, EXAMPLE_SOUNDS = "magazijn", "/mA-Ga-'zKn/"
 EXAMPLE_RULES = pl.DataFrame(  # Table 4
     {
         "suffix": ["je", "tje", "etje"],

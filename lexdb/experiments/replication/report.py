@@ -174,4 +174,6 @@ def contents(studies: Sequence[Study]) -> Iterator[tuple[str, bytes]]:
 
 
 def _csv(rows: pl.DataFrame) -> bytes:
+    """After a space, a spreadsheet takes no text for a formula."""
+    rows = rows.with_columns(pl.col(pl.String).str.replace(r"^[-+=@]", " $0"))
     return rows.write_csv(include_bom=True).encode()
