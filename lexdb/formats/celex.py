@@ -194,7 +194,8 @@ def _export(
     told = [CORPORA[folded(each)] for each in headings if each and folded(each) in CORPORA]
     if not (options.derived or told):
         raise problems.error(f"choose an inflection with --derived: {', '.join(INFLECTIONS)}.")
-    forms = forms.select(LINE, pl.col(set(EXPORTED) & {*forms.columns}).str.replace("%.*", ""))
+    forms = forms.drop("base", "derived", "base_spelling", "derived_spelling", strict=False)
+    forms = forms.with_columns(pl.exclude(LINE).str.replace("%.*", ""))  # the first alternative
     if "word_class" in forms:
         forms = forms.with_columns(pl.col("word_class").replace({"N": NOUN, "V": VERB}))
     yield (options.derived or told[0])[:2], forms, path

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
+from xlsxwriter import Workbook
+from xlsxwriter.exceptions import XlsxFileError
 
 from lexdb.errors import LexdbError
 from lexdb.formats.rows import flat, write_rows
@@ -33,16 +35,18 @@ LATEX = str.maketrans(
 
 def write(batches: Iterable[pl.DataFrame], format_: str, path: Path) -> None:
     """Stream at least one batch to a file, in a folder that is free for scratch files."""
-    if format_ == "parquet":
-        _parquet(batches, path)
-    elif format_ == "xlsx":
-        _xlsx(batches, path)
-    else:
+    writers = {"parquet": _parquet, "xlsx": _xlsx}
+    try:
+        if format_ in writers:
+            writers[format_](batches, path)
+            return
         with path.open("w", encoding="utf-8", newline="") as file:
             if format_ == "latex":
                 file.writelines(f"{line}\n" for line in _latex(batches))
             else:
                 write_rows(batches, format_, file)
+    except (pl.exceptions.PolarsError, XlsxFileError) as error:
+        raise LexdbError(f"Cannot write {path.name}: {error}") from None
 
 
 def _parquet(batches: Iterable[pl.DataFrame], path: Path) -> None:
@@ -55,10 +59,8 @@ def _parquet(batches: Iterable[pl.DataFrame], path: Path) -> None:
 
 
 def _xlsx(batches: Iterable[pl.DataFrame], path: Path) -> None:
-    from xlsxwriter import Workbook
-
     settings = {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True}
-    with path.open("wb") as file, Workbook(file, settings) as book:
+    with Workbook(path, settings) as book:
         sheet, as_text = book.add_worksheet(), book.add_format({"num_format": "@"})
         sheet.freeze_panes(1, 0)
         written = 0

@@ -47,7 +47,7 @@ def read(
         raise problems.error(
             f"this is over the limit of {MAX_SEGMENTS} segments or {MAX_FEATURES} features."
         )
-    wide = cells.filter(pl.sum_horizontal(pl.exclude(LINE).is_not_null()) > 1)
+    wide = cells.filter(pl.any_horizontal(pl.exclude(LINE, "1").is_not_null(), pl.lit(False)))
     if len(wide) < 2:
         raise problems.error("a feature table has a header, then a row for each segment.")
     java = path.suffix.lower() == ".fea" or folded(wide["1"][0] or "") == "ascii"

@@ -67,7 +67,8 @@ def features(segment: str) -> dict[str, int | None] | None:
 
 def segments_in(words: pl.Series, digraphs: Sequence[str]) -> tuple[list[str], bool]:
     """The distinct segments, and whether the words have spaces between them."""
-    spaced = 2 * words.str.contains(" ").sum() > len(words)
+    phrases = words.str.contains(r"(\p{Ll}[^\p{Ll}\s]*){4}")  # no segment has four letters
+    spaced = 2 * (words.str.contains(" ") & ~phrases).sum() > len(words)
     glide = rf"[{VOWELS}]{MODIFIER}*[{VOWELS}]{NON_SYLLABIC}{MODIFIER}*"
     longest = sorted(digraphs, key=len, reverse=True)
     patterns = [*(f"{re.escape(each)}{MODIFIER}*" for each in longest), glide, SEGMENT]

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from string import ascii_lowercase
 
 import polars as pl
 
@@ -23,6 +24,8 @@ def inventory(words: pl.Series, vowels: Sequence[str], digraphs: Sequence[str]) 
     long = sorted({*map(str.lower, digraphs), *vowels}, key=lambda each: (-len(each), each))
     pattern = "|".join([*map(re.escape, long), r"\S\p{M}*"])
     found = words.str.extract_all(pattern).explode().drop_nulls().unique()
+    # A nonce word may well have a letter that a small lexicon lacks.
+    alphabet = ascii_lowercase if found.is_in(list(ascii_lowercase)).any() else ""
 
     def segment(symbol: str) -> Segment:
         bare = unicodedata.normalize("NFD", symbol)[0]
@@ -31,7 +34,7 @@ def inventory(words: pl.Series, vowels: Sequence[str], digraphs: Sequence[str]) 
             return Segment(symbol, "", "vowel", 5, (1,))
         return Segment(symbol, "", "consonant", 0, (0,))
 
-    return Inventory(NAME, ("syllabic",), tuple(map(segment, sorted({*found, *long}))))
+    return Inventory(NAME, ("syllabic",), tuple(map(segment, sorted({*found, *long, *alphabet}))))
 
 
 def spells(inventory: Inventory) -> bool:

@@ -22,7 +22,7 @@ class Problems:
     """The faults of one source, each with its lines. With `skip`, they only cost their rows."""
 
     source: str
-    skip: bool = False
+    skip: bool | None = None  # None where no row can be spared
     found: dict[str, list[int]] = field(default_factory=dict)
 
     def add(self, line: int, message: str) -> None:
@@ -43,7 +43,8 @@ class Problems:
         if not self.found:
             return rows
         if not self.skip:
-            raise self.error(f"nothing was imported, because of these problems:\n{self}")
+            remedy = "" if self.skip is None else "\nTo import the other rows, add --skip-bad."
+            raise self.error(f"nothing was imported, because of these problems:\n{self}{remedy}")
         log.warning("%s: skipped the rows with these problems:\n%s", self.source, self)
         return rows.filter(~pl.col(LINE).is_in(self.lines))
 

@@ -30,6 +30,8 @@ def flat(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _json(column: pl.Series) -> pl.Series:
     value = pl.col("v")
+    if isinstance(column.dtype, pl.Map):  # whose keys need not be text
+        value = value.map.entries()
     text = pl.struct(value).struct.json_encode().str.strip_prefix('{"v":').str.strip_suffix("}")
     if column.dtype.is_decimal():  # which Polars would put in quotes
         text = value.cast(pl.String)

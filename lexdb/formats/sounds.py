@@ -19,7 +19,7 @@ FORMS = ("base", "derived")
 TRANSCRIPTIONS = ("disc", "ipa", "spelling")
 STRESSED = {"initial": 0, "second": 1, "antepenultimate": -3, "penultimate": -2, "final": -1}
 IPA_SIGNS = r"[\u0250-\u02af\u02b0-\u02b8ˈˌːŋ\u0361]"
-DISC_SIGNS = r"""[@{}|$#)*<]|^['"]|\p{Ll}[AEIOUV]"""
+DISC_SIGNS = r"""[@{}|$#)*<]|^['"]|\p{Ll}\p{Lu}"""
 
 
 def pack(
@@ -37,12 +37,15 @@ def pack(
     problems.reject(rows, unprintable, "a word has a tab, line break or other control character.")
     written = rows.select(FORMS)
     rows = rows.with_columns(cleaned(pl.col(form), options.segment_map) for form in FORMS)
-    if not (inventory := options.inventory):
+    if inventory := options.inventory:
+        kind = "spelling" if letters.spells(inventory) else kind
+    else:
         kind = kind or _transcription(_words(rows))
-        if kind == "spelling":
-            absent = [form for form in FORMS if f"{form}_spelling" not in rows]
-            rows = rows.with_columns(written[form].alias(f"{form}_spelling") for form in absent)
-            rows = rows.with_columns(letters.plain(pl.col(FORMS)))
+    if kind == "spelling":
+        absent = [form for form in FORMS if f"{form}_spelling" not in rows]
+        rows = rows.with_columns(written[form].alias(f"{form}_spelling") for form in absent)
+        rows = rows.with_columns(letters.plain(pl.col(FORMS)))
+    if not inventory:
         rows, inventory = _inferred(rows, kind, options, problems)
     inventory = _with_marks(inventory, _words(rows), bool(options.stress))
     rows = packed(rows, FORMS, inventory, problems)
@@ -63,7 +66,7 @@ def _transcription(words: pl.Series) -> str:
 
 
 def _inferred(
-    rows: pl.DataFrame, kind: str, options: Options, problems: Problems
+    rows: pl.DataFrame, kind: str | None, options: Options, problems: Problems
 ) -> tuple[pl.DataFrame, Inventory]:
     if kind == "disc":
         return rows, _disc(_words(rows), problems)
@@ -127,7 +130,7 @@ def _stressed(rows: pl.DataFrame, inventory: Inventory, position: str) -> pl.Dat
         marked = re.sub(f"^((?: *[^ ]){{{at}}} *)", lambda start: start[0] + mark, base)
         return marked, derived and _marked_alike("".join(syllables), derived, at, mark)
 
-    pairs = [stress(*pair) for pair in rows.select(FORMS).iter_rows()]
+    pairs = (stress(*pair) for pair in rows.select(FORMS).iter_rows())
     return rows.with_columns(pl.DataFrame(pairs, dict.fromkeys(FORMS, pl.String), orient="row"))
 
 

@@ -37,6 +37,7 @@ def read_cells(source: Source, sheet: str | None = None, spaces: bool = False) -
 def split(text: str, source: str, spaces: bool = False) -> pl.DataFrame:
     """`read_cells` for text whose lines all end in a line feed."""
     separator = _separator(text)
+    check_size(source, text.count(separator or " "), 1)
     if separator:
         records = _records(text, separator)
     else:

@@ -34,7 +34,7 @@ def read_map(path: Path) -> dict[str, str]:
 
 def rewritten(words: pl.Expr, segment_map: Mapping[str, str]) -> pl.Expr:
     """Replace the longest match at each place, in one pass, so that a map can swap segments."""
-    old = sorted(segment_map, key=len, reverse=True)
+    old = sorted(filter(None, segment_map), key=len, reverse=True)
     new = [segment_map[each] for each in old]
     return words.str.replace_many(old, new, leftmost=True) if old else words
 

@@ -1,6 +1,7 @@
 """Taking data out."""
 
-from collections.abc import Iterable
+from collections.abc import Generator
+from contextlib import closing
 from dataclasses import replace as changed
 from pathlib import Path
 
@@ -37,6 +38,8 @@ class Exporting(Importing):
         from lexdb.formats.files import writing
 
         target = self._outside(path)
+        if target.is_dir():
+            raise LexdbError(f"{path} is a folder. Name a file in it.")
         suffix = target.suffix.lower().removeprefix(".")
         to = to or SUFFIXES.get(suffix, suffix)
         if to not in (formats := (*documents.FORMATS, "timbl", "mgl")):
@@ -45,10 +48,12 @@ class Exporting(Importing):
             raise LexdbError("An encoding is for --to timbl, and --test for timbl and mgl.")
         if to in documents.FORMATS:
             paths = [target]
-            with writing(target, replace=replace) as [draft]:
-                documents.write(self._batches(what), to, draft)
+            with writing(target, replace=replace) as [draft], closing(self._batches(what)) as rows:
+                documents.write(rows, to, draft)
         elif isinstance(what, str) and NAME.fullmatch(what):
             lexicon = self.lexicon(what)
+            if test and self.lexicon(test).transcribed != lexicon.transcribed:
+                raise LexdbError(f"Only one of {what} and {test} has transcriptions.")
             tested = self.lexicon(test).in_symbols_of(lexicon.inventory) if test else None
             files = (
                 _timbl(target, lexicon, tested, encoding)
@@ -63,20 +68,19 @@ class Exporting(Importing):
             raise LexdbError(f"Only a lexicon can be written as {to}. Give its name.")
         return pl.DataFrame([{"file": str(each), "bytes": each.stat().st_size} for each in paths])
 
-    def _batches(self, what: str | pl.DataFrame) -> Iterable[pl.DataFrame]:
+    def _batches(self, what: str | pl.DataFrame) -> Generator[pl.DataFrame, None, None]:
         from lexdb.formats import pairs
 
         if isinstance(what, pl.DataFrame):
-            return [what]
-        if not NAME.fullmatch(what):
-            return self.stream(what)
-        names = self.lexicons()["lexicon"]
-        if what in names:
-            return [pairs.table(self.lexicon(what))]
-        views = self.schema().drop_nulls("column")["name"]
-        if what not in views:
+            yield what
+        elif not NAME.fullmatch(what):
+            yield from self.stream(what)
+        elif what in (names := self.lexicons()["lexicon"]):
+            yield pairs.table(self.lexicon(what))
+        elif what in (views := self.schema().drop_nulls("column")["name"]):
+            yield from self.stream(f'FROM "{what}"')
+        else:
             raise unknown("lexicon or view", what, [*names, *views])
-        return self.stream(f'FROM "{what}"')
 
 
 def _timbl(

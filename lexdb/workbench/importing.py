@@ -96,8 +96,8 @@ class Importing(ImportingWugs):
 
         if source in celex.PREFIXES:
             return celex.inventory(str(source))
-        if Path(source).expanduser().is_file():
-            return features.read(self._outside(source), notation, vowels)
+        if (path := self._outside(source)).is_file():
+            return features.read(path, notation, vowels)
         users = self.select(
             """SELECT unnest([inventory, if(listed, lexicon, inventory)]), lexicon_id
                FROM stored.lexicons JOIN stored.inventories USING (inventory_id) ORDER BY listed"""
@@ -109,8 +109,13 @@ class Importing(ImportingWugs):
 
     def _outside(self, file: File) -> Path:
         """The path of a user's file, which must not be the store or its log."""
-        path, store = Path(file).expanduser(), self.store.path
-        same = path.exists() and store.exists() and path.samefile(store)
+        try:
+            path, store = Path(file).expanduser(), self.store.path
+            same = path.exists() and store.exists() and path.samefile(store)
+        except (OSError, RuntimeError) as error:
+            raise LexdbError(f"Cannot use {file}: {error}") from None
+        except TypeError:
+            raise LexdbError(f"Give a path or a Polars DataFrame, not a {type(file)}.") from None
         if same or path.resolve() in (store, store.with_name(f"{store.name}.wal")):
             raise LexdbError(f"{file} is the store itself. Name another file.")
         return path

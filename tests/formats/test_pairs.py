@@ -158,3 +158,13 @@ def test_a_map_rewrites_segments_in_one_pass(read, tmp_path):
 def test_disc_of_an_unclear_language_is_not_guessed(read):
     with pytest.raises(LexdbError, match="--inventory nl or en"):
         read("'pEn,'pEn@")
+
+
+def test_phrases_in_ipa_are_not_taken_for_spaced_segments(read):
+    assert symbols(read("ɔp bɛlə,bɛldə ɔp"), "vowel") == {"ɔ", "ɛ", "ə"}
+
+
+def test_spellings_can_share_another_lexicons_letters(read):
+    letters = read("Tag,Tage").lexicon.inventory
+    words = read("Hund,Hunde", inventory=letters)
+    assert (column(words, "base"), column(words, "base_spelling")) == (["hund"], ["Hund"])

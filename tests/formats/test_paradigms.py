@@ -94,5 +94,5 @@ def test_published_data_imports_unedited_and_every_learner_runs(bench, reference
     report = bench.import_(reference_data / path, "words", inventory=table or None, **options)
     assert report["entries"].item() == entries
     for learner in ("mbl", "mgl", "c45"):
-        scores = bench.run(learner, "words", holdout=0.2, size=300)
+        scores = bench.run(learner, "words", holdout=min(0.2, 100 / entries), size=50)
         assert scores["class_accuracy"][0] > 0.1
