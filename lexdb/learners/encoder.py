@@ -74,6 +74,7 @@ class Encoder:
         self.lexicon, self.entries = lexicon, entries
         self.empty = "∅" if "=" in lexicon.inventory.aliases else "="
         self._places: dict[tuple[str, int], pl.Series] = {}
+        self._parts: dict[str, pl.Series] = {}
 
     def values(self, feature: Feature) -> pl.Series:
         if feature.syllable:
@@ -87,32 +88,33 @@ class Encoder:
         return values.fill_null(self.empty).alias(feature.name)
 
     @cached_property
-    def _syllables(self) -> pl.Series:
-        return self.entries["syllabified"].str.split(" ")
-
-    @cached_property
-    def _parts(self) -> pl.DataFrame:
-        """Each distinct syllable, with every part that an alignment may ask for."""
-        distinct = self._syllables.explode().drop_nulls().unique().to_frame("syllable")
-        return _divide(distinct, self.lexicon.inventory, self.empty)
+    def _syllables(self) -> tuple[pl.Series, pl.Series, pl.DataFrame]:
+        """How many each word has; all of them in a row, as numbers; and the distinct ones' parts."""
+        words = self.entries["syllabified"].str.split(" ")
+        syllables = words.explode(empty_as_null=False)
+        distinct = syllables.unique()
+        numbers = syllables.cast(pl.Enum(distinct)).to_physical().cast(pl.Int64)
+        divided = constituents(pl.col(distinct.name), self.lexicon.inventory)
+        parts = distinct.to_frame().select(divided.struct.unnest())
+        return words.list.len().cast(pl.Int64), numbers, parts
 
     def _find_places(self, edge: str, syllable: int) -> pl.Series:
-        """Each word's row of `_parts`, plus their number for each syllable that it falls short."""
-        lengths = self._syllables.list.len().cast(pl.Int32)
-        last = lengths.clip(upper_bound=syllable)
-        found = self._syllables.list.get(-last if edge == "final" else last - 1)
-        numbered = self._parts.select("syllable").with_row_index()
-        rows = found.to_frame("syllable").join(numbered, "syllable", "left", maintain_order="left")
-        return (rows["index"] + (syllable - last) * len(numbered)).cast(pl.get_index_type())
+        """The number of each word's syllable, plus their count for each that the word is short."""
+        lengths, numbers, parts = self._syllables
+        last, ends = lengths.clip(upper_bound=syllable), lengths.cum_sum()
+        found = numbers.gather(ends - last if edge == "final" else ends - lengths + last - 1)
+        return found + (syllable - last) * len(parts)
 
     def _of_syllable(self, feature: Feature) -> pl.Series:
         place = feature.edge, feature.syllable
         if place not in self._places:
             self._places[place] = self._find_places(*place)
+        if feature.part not in self._parts:
+            values = _part(self._syllables[2], feature.part, self.lexicon.inventory)
+            self._parts[feature.part] = values.fill_null(self.empty)
         rows, values = self._places[place], self._parts[feature.part]
         if feature.padding == "empty":
-            padded = values.extend_constant(self.empty, 1)
-            return padded.gather(rows.clip(upper_bound=len(values)))
+            return values.extend_constant(self.empty, 1).gather(rows.clip(upper_bound=len(values)))
         borrowed = [POINTER * steps + values for steps in range(1, feature.syllable)]
         return pl.concat([values, *borrowed], rechunk=True).gather(rows)
 
@@ -130,27 +132,22 @@ class Encoder:
         return self.entries.select(pl.coalesce(letters, *guesses)).to_series()
 
 
-def _divide(syllables: pl.DataFrame, inventory: Inventory, empty: str) -> pl.DataFrame:
-    parts = syllables.with_columns(parts=constituents(pl.col("syllable"), inventory))
-    parts = parts.unnest("parts").with_columns(pl.col("onset", "nucleus", "coda").replace("", None))
-    parts = parts.with_columns(
-        start=pl.coalesce("onset", "nucleus"), peak="nucleus", end=pl.coalesce("coda", "nucleus")
-    )
-
-    def valley(cluster: str) -> str:
-        return min(cluster, key=lambda code: inventory.by_code[code].sonority)
-
-    for margin, cluster in (("onset", "start"), ("coda", "end")):
-        valleys = {each: valley(each) for each in parts[cluster].drop_nulls().unique()}
-        parts = parts.with_columns(
-            pl.col(cluster).str.head(1).alias(f"{margin}_start"),
-            pl.col(cluster).replace(valleys).alias(f"{margin}_valley"),
-            pl.col(cluster).str.tail(1).alias(f"{margin}_end"),
-        )
-    return parts.with_columns(
-        inventory.unpacked(pl.exclude("syllable", "stress")).fill_null(empty),
-        stress=pl.when("stress").then(pl.lit("+")).otherwise(pl.lit("-")),
-    )
+def _part(syllables: pl.DataFrame, name: str, inventory: Inventory) -> pl.Series:
+    """A part of each syllable, from its constituents. An empty one is null."""
+    if name == "stress":
+        return pl.Series(["-", "+"]).gather(syllables["stress"].cast(pl.UInt32))
+    whole, _, point = name.partition("_")
+    constituent = {"start": "onset", "peak": "nucleus", "end": "coda"}.get(whole, whole)
+    packed = pl.when(pl.col(constituent) != "").then(constituent)
+    if name != constituent:  # the nucleus stands in for an empty onset or coda
+        packed = packed.otherwise(pl.col("nucleus").replace("", None))
+    if point == "valley":
+        sonority = {code: segment.sonority for code, segment in inventory.by_code.items()}
+        clusters = syllables.select(packed.drop_nulls().unique()).to_series()
+        packed = packed.replace({each: min(each, key=sonority.__getitem__) for each in clusters})
+    elif point:
+        packed = packed.str.slice(0 if point == "start" else -1, 1)
+    return syllables.select(inventory.unpacked(packed)).to_series()
 
 
 def _letter(edge: str) -> pl.Expr:

@@ -1,32 +1,32 @@
+-- Lists are unnested before the joins, because older clients cannot push a WHERE through unnest.
 CREATE OR REPLACE VIEW encodings AS -- Each entry's features, as an mbl or c45 config sees them
 SELECT
     run,
     config,
     lexicon, -- The lexicon that is learned from, or one that is tested on
-    unnest(items) AS item,
+    item,
     position, -- Place of the feature in its encoding, from 1
     feature, -- Name of a feature; syllables count from 1 at the edge
     value -- = is empty or missing, and > points to a syllable nearer the edge
 FROM stored.finished_runs
 JOIN stored.config_encodings USING (run_id)
 JOIN stored.encodings USING (run_id, encoding)
-JOIN stored.feature_values USING (run_id, feature_number);
-
-CREATE OR REPLACE VIEW stored.config_counts AS -- The counts of each value in each config's memory
-SELECT run_id, run, config, fold, memory, position, feature, value, total, v.labels, counts,
-    m.labels AS label_names, totals
-FROM stored.finished_runs
-JOIN stored.config_memories USING (run_id)
-JOIN stored.memories m USING (run_id, fold, memory)
-JOIN stored.value_counts v USING (run_id, fold, memory);
+JOIN (SELECT * EXCLUDE (items), unnest(items) AS item FROM stored.feature_values)
+    USING (run_id, feature_number);
 
 CREATE OR REPLACE VIEW value_counts AS -- How many exemplars in an mbl config's memory have each value and label
 SELECT
     run, config, fold, feature,
     value, -- A value of the feature
-    label_names[unnest(labels)] AS label, -- A class or a change
-    unnest(counts) AS exemplars -- How many; type merging counts equal ones once
-FROM stored.config_counts;
+    labels[place] AS label, -- A class or a change
+    exemplars -- How many; type merging counts equal ones once
+FROM stored.finished_runs
+JOIN stored.config_memories USING (run_id)
+JOIN stored.memories USING (run_id, fold, memory)
+JOIN (
+    SELECT run_id, fold, memory, feature, value, unnest(labels) AS place, unnest(counts) AS exemplars
+    FROM stored.value_counts
+) USING (run_id, fold, memory);
 
 CREATE OR REPLACE MACRO stored.bits(counts) AS -- The sum of n log n
 list_sum([n * log2(n) FOR n IN counts]);
@@ -39,10 +39,14 @@ SELECT
     log2(exemplars) - sum(total * log2(total)) / exemplars AS split,
     log2(exemplars) - stored.bits(any_value(totals)) / exemplars
         - sum(total * log2(total) - stored.bits(counts)) / exemplars AS gain,
-    sum(list_sum([counts[i] ** 2 / totals[labels[i]] FOR i IN range(1, len(labels) + 1)]) / total)
+    sum(list_sum([counts[i] ** 2 / totals[v.labels[i]] FOR i IN range(1, len(counts) + 1)]) / total)
         - 1 AS association
-FROM stored.config_counts
-GROUP BY run, config, fold, position, feature;
+FROM stored.finished_runs
+JOIN stored.config_memories USING (run_id)
+JOIN stored.memories USING (run_id, fold, memory)
+JOIN stored.value_counts v USING (run_id, fold, memory)
+GROUP BY run, config, fold, position, feature
+ORDER BY run, config, fold, position;
 
 CREATE OR REPLACE VIEW gain_ratios AS -- Each feature's information gain over its own entropy
 SELECT
@@ -84,7 +88,7 @@ CREATE OR REPLACE MACRO stored.shared_term(metric, p, q) AS -- What a label with
 CASE metric
     WHEN 'jeffrey' THEN ((p - q) * log2(p / q) - p - q) / 2
     WHEN 'jensen-shannon' THEN (p * log2(p / (p + q)) + q * log2(q / (p + q))) / 2
-    ELSE -(p + q - abs(p - q)) / 2
+    ELSE -least(p, coalesce(q, 0))
 END;
 
 CREATE OR REPLACE VIEW value_differences AS -- The distance between each two values of a feature, before weighting

@@ -43,7 +43,7 @@ def learn(job: Job) -> Result:
                 numbers = sorted(configs, key=lambda number: poll_order(job.configs[number]))
                 polls = polls_of([configs[number] for number in numbers])
                 for start, votes in _search(space, metric_of(_first(configs)), polls, job.threads):
-                    ballots.append(Ballot(numbers, memory.row_query - start, votes))
+                    ballots.append(Ballot(numbers, memory.row_query, start, votes))
     return result(job, train, ballots, count_tables(train, counted) if job.stored else {})
 
 

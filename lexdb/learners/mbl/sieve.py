@@ -34,8 +34,8 @@ GROUPS = 2  # per shell, in a sample
 
 @kernel
 def new_lanes(rows: int) -> Lanes:
-    """Infinities, in rows that start on cache lines so that they load faster."""
-    flat = np.full((rows + 1) * LANES, np.inf, np.float32)
+    """A matrix whose rows start on cache lines, so that they load faster."""
+    flat = np.empty((rows + 1) * LANES, np.float32)
     skip = -np.int64(flat.ctypes.data // 4) % LANES
     return flat[skip : skip + rows * LANES].reshape(rows, LANES)
 
@@ -83,6 +83,7 @@ def sift(
     """
     features, kept, size = vectors.shape[1], found[LANES], len(runs) - 1
     nearest, limit, count, seen = new_lanes(shells), spread(np.inf), 0, 0
+    nearest.fill(np.inf)
     for step in range(size + 1):
         if count - seen > BATCH * shells + (seen if shells > FEW_SHELLS else 0) or step == size:
             limit, seen = _admit(nearest, _sample(distances[seen:count], shells), features), count
@@ -115,6 +116,7 @@ def _sample(distances: Lanes, shells: int) -> Lanes:
     if shells <= FEW_SHELLS or len(distances) <= groups:
         return distances
     minima = new_lanes(groups)
+    minima.fill(np.inf)
     for start in range(0, len(distances), groups):
         for group in range(min(groups, len(distances) - start)):
             least, distance = load(minima, group), load(distances, start + group)
