@@ -208,7 +208,7 @@ def ratings(rows: pl.DataFrame) -> Figure:
             # Ranks are whole numbers, so each class gets its own strip about them.
             shift = ranked * 0.6 * ((classes.index(class_) + 0.5) / len(classes) - 0.5)
             [series[class_]] = panel.plot(x, y + shift, linestyle="", alpha=0.7, mew=0, **style)
-            if len(x) > 2 and np.ptp(x) > 1e-6:
+            if not ranked and len(x) > 2 and np.ptp(x) > 1e-6:
                 ends = np.array([x.min(), x.max()])
                 panel.plot(ends, np.polyval(np.polyfit(x, y, 1), ends), color=style["color"])
         panel.set(xlabel="Score", ylabel=RESPONSES[part["response"][0]])

@@ -71,6 +71,11 @@ class Study(ABC):
                     f"{wug_set.name} is not a wug set with responses. Import one with --from wugs."
                 )
         self.dutch = self.lexicon.inventory.segments == builtin.inventory("nl").segments
+        if lexicon in builtin.BUILT_IN:
+            self.missing.append(
+                f"CELEX, which may not be shipped. {lexicon} is an open lexicon with other nouns. "
+                "Its derived forms are attested in spelling, and transcribed from their bases."
+            )
         if not self.dutch:
             self.missing.append(
                 "The textbook rules and the papers' own words are left out: they are for the "
@@ -116,7 +121,7 @@ class Study(ABC):
     def report(self) -> report.Study:
         with self.bench.store.reading():  # keeps the file open for the many small queries
             study = self._report()
-        study.missing += self.missing
+        study.missing[:0] = self.missing
         seed = f" --seed {self.seed}" if self.seed != 1 else ""
         study.commands = {run: each.command(self.lexicon.name) + seed for each, run in self.runs}
         return study

@@ -147,28 +147,30 @@ def _scatter(fit: Fit, name: str) -> Plate:
     return Plate(
         name,
         f"Figure 1. People's responses in {fit.name} against mgl's confidence",
-        "A point for each form, and a regression line within each suffix. "
-        "Forms that mgl does not offer score 0.",
+        "A point for each form. Those that mgl does not offer score 0.",
         figures.ratings(forms.with_columns(panel="model")),
         f"Mean ratings rise with confidence: {PUBLISHED_FIT}.",
     )
 
 
 def _wugs(fit: Fit, name: str) -> Table:
-    models = fit.predictions["model"].unique(maintain_order=True)
-    numbers = pl.col("model").replace_strict(models, [f"model_{n}" for n in range(len(models))])
-    chosen = fit.predictions.with_columns(numbers).pivot(
-        "model", index="item", values="predicted_class"
-    )
+    chosen = fit.predictions.pivot("model", index="item", values="predicted_class")
+    orders = fit.wugs.select("order", "base_spelling").iter_rows()
+    endings = [f" {order}".replace(f" {stem}", " -").strip() for order, stem in orders]
+    caption = "A > separates forms that differ significantly."
+    if fit.name == published.WUG_SET:
+        caption = "In the paper's Kruskal-Wallis rows, a > stands for the order alone."
     return Table(
         name,
         f"Table 2, wug by wug. People's preferences in {fit.name}, and each learner's choice",
-        "",
-        fit.wugs.join(chosen, on="item", how="left", maintain_order="left"),
+        caption,
+        fit.wugs.with_columns(endings=pl.Series(endings, dtype=pl.String)).join(
+            chosen, on="item", how="left", maintain_order="left"
+        ),
         [
             Column("", "Wug", "{base_spelling}"),
             Column("", "Sound", "{base}"),
-            Column("", "People's order", "{order}"),
-            *(Column("", model, f"{{model_{n}}}") for n, model in enumerate(models)),
+            Column("", "People's order", "{endings}"),
+            *(Column("Choice", model, f"{{{model}}}") for model in chosen.columns[1:]),
         ],
     )

@@ -122,7 +122,7 @@ def _table_4(rules: pl.DataFrame) -> Table:
     return Table(
         "table-4",
         f"Table 4. The outputs for {published.EXAMPLE_DIMINUTIVE}",
-        "The best rule for each output, learned from the whole lexicon. "
+        "The best rule for each output, learned from the whole lexicon; blank if there is none. "
         "The paper misprints the output of its rule for je as ending in tj@.",
         rows.with_columns(suffix=pl.coalesce("suffix", "key")).drop("key"),
         [
