@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from . import nl_pairs, sources
-from .nl_forms import V, diminutive, plural_class, plural_sound
-from .nl_sounds import transcribe
+from .nl_forms import diminutive, plural_class, plural_sound
+from .nl_sounds import V, transcribe
 
-# Words that are nearly always affixes when they start or end a longer word.
-PREFIXES = "be ge ver ont her er te de re pro con com per pre sub dis des ex trans pi pa ka bi au ri po ma ju bo"
+# Words that are nearly always affixes, or chance, when they start or end a longer word.
+PREFIXES = "be ge ver ont her de re pro con per pre sub dis des ex trans pi pa ka bi au ri po bo"
 SUFFIXES = (
     "ster ling schap heid dom aar aard erd ier eur ist ant ent aat iet ine ette age rij nis sel "
     "tor ter der ger ken ben ton ion ring ding ting ping ning ming king ging zing sing ving ratie "

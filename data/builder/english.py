@@ -31,8 +31,8 @@ def past_tenses() -> list[dict[str, str]]:
             entries[word.partition("(")[0]].append(to_disc(word, phones))
     verbs = {}
     for line in sources.packaged("lemminflect", "lemminflect/resources/infl_lu.csv.gz"):
-        if verb := re.match("([a-z]{2,}),verb,([^,]+)", line):
-            verbs[verb[1]] = verb[2].split("/")
+        if found := re.match("([a-z]{2,}),verb,([^,]+)", line):
+            verbs[found[1]] = found[2].split("/")
     verbs |= {verb: value.split() for verb, value in sources.corrections("en", "past").items()}
     rows = []
     for verb, forms in sorted(verbs.items()):

@@ -6,7 +6,7 @@ dictionary entries would make differences between transcribers look like morphol
 
 import re
 
-from .nl_sounds import DUTCH, PLAIN, VOWELS, C, V
+from .nl_sounds import DEVOICED, DUTCH, PLAIN, VOWELS, C, V
 
 GLIDES = {"i": "j", "e": "j", "u": "w", "y": "w", "M": "w"}
 LONG = str.maketrans("AEIO}", "aeeoy")
@@ -103,10 +103,14 @@ def diminutive(base: str, form: str, sound: str) -> tuple[str, str]:
     suffix = diminutives(base)[form]
     if suffix == "etje":
         return suffix, f"{plural_sound(base, form.removesuffix('tje') + 'n', sound)}-tj@"
-    if form == base + "je" and sound[-1] in VOWELS:  # depotje
+    if form == base + "je" and sound.endswith("@"):  # afficheje drops the schwa
+        sound = re.sub("-([^-]*)@$", lambda last: last[1].translate(DEVOICED), sound)
+    elif form == base + "je" and sound[-1] in VOWELS:  # depotje
         suffix = "tje"
     elif suffix == "tje" and sound.endswith("t"):  # parachutetje
         suffix = "je"
+    elif suffix == "tje" and sound[-1] in "pkfsS":  # giraffetje
+        return "etje", _add_vowel(sound) + "-tj@"
     elif suffix == "je" and form != base + "je":  # glaasje
         sound = sound[:-2] + sound[-2].translate(LONG) + sound[-1]
     elif form.endswith("jongetje"):

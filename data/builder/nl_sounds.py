@@ -31,19 +31,19 @@ IPA = {
 # How letters may sound: usual readings, then after `;` those of loans and casual speech.
 # `heard>kept` undoes assimilation and slips, which the dictionary records only now and then.
 READINGS = """
-a a A ; @ E e O ) <   aa a A>a   e e E @ ; I i ) 0 * } A   ee e ; i E>e @>e I>e   i i I @ j ; Aj aj K } E
-ie i ; I>i j@ ij@ ijE i@ iE   o o O ; < @ u }   oo o ; u O>o <   u y } ; u w @ ju | *
-uu y   y i I j ; K Aj aj   oe u ; o   eu | ; L * } Lj   ui L ; wi   ei K ; e E   ij K ; @ i
-ou M ; u o O   au M ; o O   ai aj Aj ; e ) E K   oi oj Oj ; wa wA   ay ; e Aj aj   ey ; i e
-ea ; i e E I   oa ; o   eau ; o   ue ; y u   ae ; e   oeu ; | *   er ; e   ow ; o M   ew ; ju u
-b b p ; 0   c k s ; S tS z   d d t ; 0   f f v>f   g G x>G ; g Z _ k S 0   h h ; 0
-j j ; Z _ S   k k g>k ; 0   l l ; 0 j   m m ; n>m   n n N m>n ; 0 nj   p p b>p ; 0
-q k   r r ; 0   s s z ; S Z 0   t t d>t ; s ts>s S tS 0   v v f>v   w w ; 0 v>w u>w   x ks ; gz s 0
-z z s>z ; ts dz 0   ch x G>x ; S tS k   sch ; s S   schr ; sr>sxr   ng N   nj ; n   sj S   sh S   tj ; tS
-th t   ph f   ck k g>k   dt t   gn ; nj   ll ; j lj   ill ; j   il ; j   dj ; _   dg ; _   qu ; k
-bb b p   cc k   dd d t   ff f   gg G x>G ; g   kk k   mm m   nn n   pp p   rr r   ss s ; S
-tt t   zz z ; ts dz   ll l   ti ; S tS   si ; S Z   ci ; S   aw ; < O   oa ; < O   ou ; < }
-pb b>p-b   td d>t-d   sz s>s-z z>s-z   stz s>st-z   fv f>f-v v>f-v   chg x>x-G G>x-G
+a a A ; @ E e O ) <   aa a A>a   ae ; e   ai aj Aj ; e ) E K   au M ; o O   aw ; < O   ay ; e Aj aj
+b b p ; 0   bb b p   c k s ; S tS z   cc k   ch x G>x ; S tS k   chg x>x-G G>x-G   ci ; S
+ck k g>k   d d t ; 0   dd d t   dg ; _   dj ; _   dt t   e e E @ ; I i ) 0 * } A   ea ; i e E I
+eau ; o   ee e ; i E>e @>e I>e   ei K ; e E   er ; e   eu | ; L * } Lj   ew ; ju u   ey ; i e
+f f v>f   ff f   fv f>f-v v>f-v   g G x>G ; g Z _ k S 0   gg G x>G ; g   gn ; nj   h h ; 0
+i i I @ j ; Aj aj K } E   ie i ; I>i j@ ij@ ijE i@ iE   ij K ; @ i   il ; j   ill ; j   j j ; Z _ S
+k k g>k ; 0   kk k   l l ; 0 j   ll l ; j lj   m m ; n>m   mm m   n n N m>n ; 0 nj   ng N   nj ; n
+nn n   o o O ; < @ u }   oa ; o < O   oe u ; o   oeu ; | *   oi oj Oj ; wa wA   oo o ; u O>o <
+ou M ; u o O < }   ow ; o M   p p b>p ; 0   pb b>p-b   ph f   pp p   q k   qu ; k   r r ; 0   rr r
+s s z ; S Z 0   sch ; s S   schr ; sr>sxr   sh S   si ; S Z   sj S   ss s ; S   stz s>st-z
+sz s>s-z z>s-z   t t d>t ; s ts>s S tS 0   td d>t-d   th t   ti ; S tS   tj ; tS   tt t
+u y } ; u w @ ju | *   ue ; y u   ui L ; wi   uu y   v v f>v   w w ; 0 v>w u>w   x ks ; gz s 0
+y i I j ; K Aj aj   z z s>z ; ts dz 0   zz z ; ts dz
 """
 PLAIN = str.maketrans("àáâäèéêëíîïóôöúûüçñ", "aaaaeeeeiiiooouuucn")
 ADDED = {"j": "j", "w": "w", "@": "", "t": "", "p": ""}  # glides stay, other intrusions go
@@ -125,7 +125,7 @@ def tidy(word: str, sounds: str) -> str:
     sounds = re.sub(r"i([.']?)N", r"I\1N", re.sub(r"a([.']?)N(?=$|.?@)", r"A\1N", sounds))
     # One vowel letter in a closed last syllable is short, though often typed as the long symbol.
     if closed := re.search("[^aeiouyé]([aeiou])(?!sch)[^aeiouyéëjw]+$", word):
-        long, short = dict(zip("aeiou", ["aA", "eE", "iI", "oO", "y}"], strict=True))[closed[1]]
+        long, short = closed[1].replace("u", "y"), closed[1].upper().replace("U", "}")
         sounds = re.sub(f"{long}(?={C}+$)", short, sounds)
     sounds = re.sub(f"([ie][-.']*)(?={V})", r"\1j", sounds)
     sounds = re.sub(rf"(?<={V})([jwSZ])\.('?)(?={V})", r".\2\1", sounds)
