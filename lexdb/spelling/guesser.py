@@ -49,9 +49,8 @@ class Guesser:
 
     def transcribe(self, spelling: str) -> str:
         if self._spelled_as_transcribed:
-            written = (
-                spelling if set(spelling) <= self.inventory.aliases.keys() else spelling.lower()
-            )
+            cased = any(map(str.isupper, self.inventory.by_code))
+            written = spelling if cased else spelling.lower()
             word = self.syllabify(self.inventory.parse(written))
             return word if self.mark in word else self.add_stress(word)
         known = self._reading.outputs

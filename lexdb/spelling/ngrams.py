@@ -15,7 +15,7 @@ from lexdb.spelling.alignment import Floats, Ints
 
 ORDER = 6  # tokens of history
 BEAM = 6
-DISCOUNTS = np.array([0, 0.85, 0.85, 0.85])  # from a count of 0, 1, 2 and more
+DISCOUNT = 0.85
 
 Path = tuple[int, ...]
 Beam = list[tuple[float, Path, str]]  # log probability, tokens and output
@@ -47,7 +47,7 @@ class Ngrams:
             further = text.take(places + len(history) + 1, mode="clip")
             found = np.unique(further * size + found) % size
         counts = np.bincount(found, minlength=size)
-        discounts = DISCOUNTS.take(counts, mode="clip")
+        discounts = DISCOUNT * (counts > 0)
         return places, np.log((counts - discounts + discounts.sum() * np.exp(shorter)) / len(found))
 
 
