@@ -1,5 +1,6 @@
 """The command line. Each command parses its arguments, calls one library method and shows it."""
 
+import gc
 import logging
 import os
 import pkgutil
@@ -87,6 +88,7 @@ def main() -> None:
     log = logging.getLogger("lexdb")
     log.setLevel(logging.INFO)
     log.handlers = [Messages()]
+    gc.set_threshold(200_000)  # importing makes many objects and little garbage
     signal.signal(signal.SIGINT, _interrupt)
     try:
         application()(prog_name="lexdb")

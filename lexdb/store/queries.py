@@ -1,5 +1,6 @@
 """Running a user's SQL."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -26,7 +27,8 @@ CHANGES = {
     StatementType.SET,
     StatementType.UPDATE,
 }
-FOREIGN_TYPES = ("interval", "union", "bit", "uuid", "time with time zone", "bignum", "blob")
+# Types that Polars cannot hold or write, also inside a list or struct. They become text.
+FOREIGN_TYPE = re.compile(r"\b(INTERVAL|UNION|BIT|UUID|TIME WITH|BIGNUM|BLOB|VARIANT|GEOMETRY)\b")
 READ_ONLY = "Queries only read the store. To change it or to reach other files, add --write."
 
 
@@ -44,16 +46,10 @@ def batches(connection: Connection, query: str, write: bool) -> Iterator[pl.Data
         if rows is None:
             yield pl.DataFrame()
             return
-        # Selecting by place gives repeated names a number, which Polars needs.
-        if len(set(rows.columns)) < len(rows.columns):
-            rows = rows.project("*")
-        if any(kind.id in FOREIGN_TYPES for kind in rows.types):
-            columns = zip(map(identifier, rows.columns), rows.types, strict=True)
-            rows = rows.project(
-                ", ".join(
-                    f"{c}::VARCHAR AS {c}" if t.id in FOREIGN_TYPES else c for c, t in columns
-                )
-            )
+        rows = rows.project("*")  # which numbers repeated names, as Polars needs
+        columns = zip(map(identifier, rows.columns), map(str, rows.types), strict=True)
+        if casts := [f"{c}::VARCHAR AS {c}" for c, kind in columns if FOREIGN_TYPE.search(kind)]:
+            rows = rows.project(f"* REPLACE ({', '.join(casts)})")
         yield from _stream(connection, pl.scan_arrow_c_stream(rows))
     except (duckdb.Error, pl.exceptions.PolarsError) as error:
         raise LexdbError(_explained(str(error), write)) from None
