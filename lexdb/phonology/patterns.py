@@ -202,17 +202,18 @@ class _Compiler:
 
     def segments(self, token: Token) -> str:
         inventory, codes = self.inventory, ""
+        name, misplaced = token.lstrip("+-"), token.type == "MEMBERS" or token[0] in "+-"
+        if misplaced and len(name) > 1 and name in feature_names(inventory):
+            raise self.mistake(token, f"A feature has a sign and stands in brackets: [+{name}]")
         for found in inventory.tokenizer.finditer(re.sub(r"\\(.)", r"\1", token)):
             alias = found[0]
             if (code := inventory.aliases.get(alias, " ")) == " ":
                 place = (token.start_pos or 0) + max(token.find(alias, found.start()), 0)
-                raise self.mistake(place, self._why_no_segment(token, alias))
+                raise self.mistake(place, self._why_no_segment(alias))
             codes += code
         return codes
 
-    def _why_no_segment(self, token: Token, alias: str) -> object:
-        if token.lstrip("+-") in feature_names(self.inventory):
-            return f"A feature has a sign and stands in brackets: [+{token.lstrip('+-')}]"
+    def _why_no_segment(self, alias: str) -> object:
         if alias in "#_":
             return f"Put spaces around {alias}."
         if alias in "-.":
