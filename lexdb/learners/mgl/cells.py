@@ -6,9 +6,9 @@ one bit each, the first context highest, so a rule's matches are a few ANDs away
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from lexdb.learners.mgl.sides import LAST_CODE, Sides
+from lexdb.learners.mgl.sides import EDGE, LAST_CODE, Sides
 
 Content = TypeVar("Content")
 ByLiterals = dict[str, dict[str, Content]]
@@ -40,13 +40,12 @@ class Column(dict[str, int]):
         return fitting
 
 
-class Cell:
+class Cell(NamedTuple):
     """The `rows` of some contexts, in their order, and what `left` and `right` hold next."""
 
-    __slots__ = ("left", "right", "rows")
-
-    def __init__(self, rows: list[int], left: Column, right: Column) -> None:
-        self.rows, self.left, self.right = rows, left, right
+    rows: list[int]
+    left: Column
+    right: Column
 
     def subset(self, places: Iterable[int]) -> int:
         digits = bytearray(b"0") * len(self.rows)
@@ -70,18 +69,26 @@ def cells(
 ) -> Iterator[tuple[str, str, Content, Cell]]:
     """For each two literals that are wanted and met with, what they hold and their cell."""
     by_left = sorted(range(len(lefts)), key=lefts.__getitem__)
-    keys, right_of = sorted(lefts), rights.__getitem__
+    keys, right_of = [lefts[row] for row in by_left], rights.__getitem__
+    all_suffixes = rights.count(EDGE) == len(rights)
     for left, by_right in wanted.items():
         sharing = by_left[bisect_left(keys, left) : bisect_left(keys, left + LAST_CODE)]
         if not sharing:
             continue
-        sharing.sort(key=right_of)
+        if not all_suffixes:
+            sharing.sort(key=right_of)
         for right, content in by_right.items():
-            start = bisect_left(sharing, right, key=right_of)
-            if rows := sharing[start : bisect_left(sharing, right + LAST_CODE, key=right_of)]:
+            if not all_suffixes or right != EDGE:
+                start = bisect_left(sharing, right, key=right_of)
+                rows = sharing[start : bisect_left(sharing, right + LAST_CODE, key=right_of)]
+            else:
+                rows = sharing
+            if rows:
                 rows.sort()
-                columns = (
-                    Column(sides, lefts, rows, len(left)),
-                    Column(sides, rights, rows, len(right)),
+                before = Column(sides, lefts, rows, len(left))
+                yield (
+                    left,
+                    right,
+                    content,
+                    Cell(rows, before, Column(sides, rights, rows, len(right))),
                 )
-                yield left, right, content, Cell(rows, *columns)

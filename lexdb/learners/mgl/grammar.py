@@ -14,22 +14,16 @@ from lexdb.learners.mgl.sites import Analysis, Sites, Target, analyse, leftmost,
 from lexdb.lexicon import Lexicon
 
 EXAMPLES = 3
+NO_EXAMPLES = [-1] * EXAMPLES
 
 Siblings = dict[str, set[Context]]
 """For one target, the contexts of the words that show each insertion."""
 
 
-class Change(NamedTuple):
-    target: Target
-    inserted: str
-
-
-class Rule(NamedTuple):
-    change: int
-    left: str
-    right: str
-    scope: int
-    hits: int
+Change = tuple[Target, str]
+"""With the string that it inserts."""
+Rule = tuple[int, str, str, int, int]
+"""Its change, left and right sides, scope and hits. Plain tuples are far quicker to make."""
 
 
 class Placed(NamedTuple):
@@ -63,9 +57,9 @@ class Grammar:
 
         bases, derived = self.entries["base"].to_list(), self.entries["derived"].to_list()
         analyses = list(map(analyse, bases, derived))
-        self.changes = [Change(*each) for each in sorted({each[:2] for each in analyses})]
+        self.changes: list[Change] = sorted({each[:2] for each in analyses})
         self._numbers = {change: number for number, change in enumerate(self.changes)}
-        self.entry_changes = [self._numbers[each[:2]] for each in analyses]  # type: ignore[index]
+        self.entry_changes = [self._numbers[each[:2]] for each in analyses]
         shown = _recurring(analyses, doppelgangers)
         self.phonology = Phonology({})
         if phonology and lexicon.illicit:
@@ -75,17 +69,20 @@ class Grammar:
         self.general = len(self.rules)
         """How many of the rules are general."""
         self._add_word_rules(bases, derived, analyses)
-        self.hits = np.array([rule.hits for rule in self.rules], np.int64)
-        self.scopes = np.array([rule.scope for rule in self.rules], np.int64)
+        self.hits = np.array([rule[4] for rule in self.rules], np.int64)
+        self.scopes = np.array([rule[3] for rule in self.rules], np.int64)
 
     def _add_general_rules(
         self, sites: Sites, siblings: Siblings, derived: Sequence[str], doppelgangers: bool
     ) -> None:
         insertions = self.phonology.insertions(sites, derived, siblings)
         wanted: ByLiterals[dict[str, list[Context]]] = defaultdict(lambda: defaultdict(dict))
+        count = len(self.rules)
         for inserted, words in siblings.items():
             for (left, right), tails in self.sides.contexts(words):
                 wanted[left][right][inserted] = tails
+                if (count := count + len(tails)) > MAX_RULES:
+                    raise too_many("rules", MAX_RULES)
         placed = self.placed[sites.target] = defaultdict(dict)
         for left, right, own, cell in cells(self.sides, wanted, sites.lefts, sites.rights):
             right_for = defaultdict(list)
@@ -107,23 +104,31 @@ class Grammar:
     ) -> Iterator[Placed]:
         """Add the rules of one cell that have a hit."""
         rules, examples, (left, right) = self.rules, self.examples, literals
-        firsts, words = sites.first_of_each_word(cell), sites.words
+        firsts, words, (_, lefts, rights) = sites.first_of_each_word(cell), sites.words, cell
         by_bit = [-1, *[words[site] for site in reversed(cell.rows)]]
         for inserted, tails in contexts.items():
-            change, first = self._numbers[sites.target, inserted], len(rules)  # type: ignore[index]
+            change, first = self._numbers[sites.target, inserted], len(rules)
             correct, kept = cell.subset(right_for[inserted]), []
             for tail in tails:
-                matches = cell.left[tail[0]] & cell.right[tail[1]]
+                before, after = tail
+                matches = lefts[before] & rights[after]
                 if firsts:
                     matches = leftmost(matches, firsts)
                 if hits := matches & correct:
-                    counts = matches.bit_count(), hits.bit_count()
-                    rules.append(Rule(change, left + tail[0], right + tail[1], *counts))
                     kept.append(tail)
-                    for subset in (hits, matches ^ hits):
-                        for _ in range(EXAMPLES):
-                            examples.append(by_bit[top := subset.bit_length()])
-                            subset ^= 1 << top >> 1
+                    rules.append(
+                        (
+                            change,
+                            left + before,
+                            right + after,
+                            matches.bit_count(),
+                            hits.bit_count(),
+                        )
+                    )
+                    examples += _examples(hits, by_bit)
+                    examples += (
+                        NO_EXAMPLES if hits == matches else _examples(matches ^ hits, by_bit)
+                    )
             if len(rules) > MAX_RULES:
                 raise too_many("rules", MAX_RULES)
             yield Placed(change, first, kept)
@@ -134,18 +139,24 @@ class Grammar:
         by_base = defaultdict(list)
         for word, base in enumerate(bases):
             by_base[base].append(word)
-        padding = [-1] * EXAMPLES
         for base, words in by_base.items():
             for form, word in {derived[word]: word for word in words}.items():
                 form = self.phonology.repair(form)
                 if hits := [each for each in words if derived[each] == form]:
                     misses = [each for each in words if derived[each] != form]
                     self.word_rules[base].append((len(self.rules), form))
-                    context = analyses[word][2:]
+                    _, _, left, right = analyses[word]
                     self.rules.append(
-                        Rule(self.entry_changes[word], *context, len(words), len(hits))
+                        (self.entry_changes[word], left, right, len(words), len(hits))
                     )
-                    self.examples += (hits + padding)[:EXAMPLES] + (misses + padding)[:EXAMPLES]
+                    self.examples += (hits + NO_EXAMPLES)[:EXAMPLES]
+                    self.examples += (misses + NO_EXAMPLES)[:EXAMPLES]
+
+
+def _examples(subset: int, by_bit: list[int]) -> tuple[int, int, int]:
+    first = subset.bit_length()
+    second = (subset := subset ^ 1 << first >> 1).bit_length()
+    return by_bit[first], by_bit[second], by_bit[(subset ^ 1 << second >> 1).bit_length()]
 
 
 def _recurring(analyses: Iterable[Analysis], with_siblings: bool) -> dict[Target, Siblings]:

@@ -16,14 +16,14 @@ class Phonology:
     def __init__(self, support: Mapping[tuple[str, str], int]) -> None:
         self.support = support
         self.repairs = dict(support.keys())
-        self._targets = re.compile("|".join(map(re.escape, sorted(self.repairs))) or "(?!)")
+        self._targets = re.compile("|".join(map(re.escape, sorted(self.repairs))))
         altered = "".join(
             wrong + right for pair in support for _, wrong, right, _ in [_difference(*pair)]
         )
         self._unaltered = dict.fromkeys(map(ord, altered))
 
     def repair(self, form: str) -> str:
-        for _ in range(MAX_REPAIRS):
+        for _ in range(MAX_REPAIRS if self.repairs else 0):
             if not (found := self._targets.search(form)):
                 break
             form = form[: found.start()] + self.repairs[found[0]] + form[found.end() :]

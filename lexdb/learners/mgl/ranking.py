@@ -70,7 +70,7 @@ def best_rules(
         forms = Memo(lambda key: grammar.phonology.repair(sites.rewrite(*key)))  # noqa: B023
         for at, found in enumerate(best):
             for (word, change), (_, rule, site) in found.items():
-                yield at, word, rule, forms[site, grammar.changes[change].inserted]
+                yield at, word, rule, forms[site, grammar.changes[change][1]]
     for word, base in enumerate(bases):
         for rule, form in grammar.word_rules.get(base, ()):
             for at in range(len(ranks)):

@@ -62,7 +62,8 @@ class Sides:
         self._codes = Memo(self._new_class)
         self.states = Memo(self._state)
         """By the next two characters of a side."""
-        self.digits = Memo(self._digits)
+        binary = Memo(lambda state: format(state, f"0{self.width}b")[: -self.width - 1 : -1])
+        self.digits = Memo(lambda ahead: binary[self.states[ahead]])
         """The same in binary, lowest bit first, without the bit for the segment itself."""
         self.tests = Memo(self._tests)
         """The bits that a state must have to fit the tail of a side."""
@@ -107,9 +108,6 @@ class Sides:
 
     def _state(self, ahead: str) -> int:
         return self._states[ahead[0]] | (ahead[1:] == EDGE) if ahead else 0
-
-    def _digits(self, ahead: str) -> str:
-        return format(self.states[ahead], f"0{self.width}b")[: -self.width - 1 : -1]
 
     def _tests(self, tail: str) -> list[int]:
         if not tail:

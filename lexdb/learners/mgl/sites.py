@@ -4,24 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from os.path import commonprefix
-from typing import NamedTuple
 
 from lexdb.learners.mgl.cells import Cell
 from lexdb.learners.mgl.sides import EDGE
 
-
-class Target(NamedTuple):
-    """What a change removes, and where. Changes with one target are siblings."""
-
-    kind: str
-    removed: str
-
-
-class Analysis(NamedTuple):
-    target: Target
-    inserted: str
-    left: str
-    right: str
+Target = tuple[str, str]
+"""A change's kind and the string that it removes. Changes with one target are siblings."""
+Analysis = tuple[Target, str, str, str]
+"""A pair's target, inserted string, and left and right sides."""
 
 
 def shared(one: str, other: str) -> int:
@@ -31,6 +21,8 @@ def shared(one: str, other: str) -> int:
 
 def analyse(base: str, derived: str) -> Analysis:
     """One contiguous change, as far right as it can be, unless it can be a prefix."""
+    if derived.startswith(base):
+        return ("suffix", ""), derived[len(base) :], base[::-1] + EDGE, EDGE
     start = shared(base, derived)
     end = shared(base[start:][::-1], derived[start:][::-1])
     if (
@@ -40,8 +32,8 @@ def analyse(base: str, derived: str) -> Analysis:
     ):
         start, end = 0, whole
     kind = "suffix" if not end else "internal" if start else "prefix"
-    return Analysis(
-        Target(kind, base[start : len(base) - end]),
+    return (
+        (kind, base[start : len(base) - end]),
         derived[start : len(derived) - end],
         base[:start][::-1] + EDGE,
         base[len(base) - end :] + EDGE,
@@ -53,17 +45,12 @@ class Sites:
 
     def __init__(self, target: Target, bases: Sequence[str], having: Sequence[int]) -> None:
         self.target = target
-        removed, size = target.removed, len(target.removed)
-        if target.kind == "internal":
-            places = [
-                (word, at)
-                for word in having
-                for at in range(len(bases[word]) - size, -1, -1)
-                if bases[word].startswith(removed, at)
-            ]
+        kind, removed = target
+        size = len(removed)
+        if kind == "internal":
+            places = [(word, at) for word in having for at in _occurrences(removed, bases[word])]
         else:
-            suffix = target.kind == "suffix"
-            places = [(word, len(bases[word]) - size if suffix else 0) for word in having]
+            places = [(w, len(bases[w]) - size if kind == "suffix" else 0) for w in having]
         self.words = [word for word, _ in places]
         self.lefts = [bases[word][:at][::-1] + EDGE for word, at in places]
         self.rights = [bases[word][at + size :] + EDGE for word, at in places]
@@ -78,11 +65,18 @@ class Sites:
 
     def first_of_each_word(self, cell: Cell) -> int:
         """The highest bit of each word's sites in a cell, or 0 if no word has two."""
-        if self.target.kind != "internal":
+        if self.target[0] != "internal":
             return 0
         words = [-1, *map(self.words.__getitem__, cell.rows)]
         firsts = [at for at, (last, word) in enumerate(pairwise(words)) if last != word]
         return cell.subset(firsts) if len(firsts) < len(cell.rows) else 0
+
+
+def _occurrences(removed: str, base: str) -> Iterator[int]:
+    end = len(base)
+    while end >= 0 and (at := base.rfind(removed, 0, end)) >= 0:
+        yield at
+        end = at + len(removed) - 1
 
 
 def leftmost(matches: int, firsts: int) -> int:
@@ -93,15 +87,19 @@ def leftmost(matches: int, firsts: int) -> int:
 
 def sites_of(targets: Collection[Target], bases: Sequence[str]) -> Iterator[Sites]:
     """The sites of each target that has any, found without trying each target on each word."""
-    having: dict[tuple[str, str], list[int]] = defaultdict(list)
-    for kind, size in {(kind, len(removed)) for kind, removed in targets}:
-        wanted = {removed for of_kind, removed in targets if of_kind == kind}
+    having: dict[Target, list[int]] = defaultdict(list)
+    alike = defaultdict(set)
+    for kind, removed in targets:
+        alike[kind, len(removed)].add(removed)
+    for (kind, size), wanted in alike.items():
         for word, base in enumerate(bases):
             if (last := len(base) - size) < 0:
                 continue
-            if kind == "internal":
-                for piece in wanted & {base[at : at + size] for at in range(last + 1)}:
+            if kind != "internal":
+                if (piece := base[last:] if kind == "suffix" else base[:size]) in wanted:
                     having[kind, piece].append(word)
-            elif (piece := base[last:] if kind == "suffix" else base[:size]) in wanted:
-                having[kind, piece].append(word)
+            else:
+                pieces = base if size == 1 else (base[at : at + size] for at in range(last + 1))
+                for piece in wanted.intersection(pieces) if size else wanted:
+                    having[kind, piece].append(word)
     return (Sites(target, bases, having[target]) for target in targets if target in having)

@@ -33,12 +33,12 @@ def tables(grammar: Grammar, rankings: Mapping[int, Ranking]) -> dict[str, pl.Da
 
 def _rules(grammar: Grammar) -> pl.DataFrame:
     sides, rules = grammar.sides, grammar.rules
-    numbers = pl.Series([rule.change for rule in rules], dtype=pl.Int32)
+    numbers = pl.Series([rule[0] for rule in rules], dtype=pl.Int32)
     frame = _changes(grammar)[numbers].with_columns(
         number=numbers,
         rule=pl.int_range(1, pl.len() + 1),
-        left=pl.Series([rule.left[::-1] for rule in rules], dtype=pl.String),
-        right=pl.Series([rule.right for rule in rules], dtype=pl.String),
+        left=pl.Series([rule[1][::-1] for rule in rules], dtype=pl.String),
+        right=pl.Series([rule[2] for rule in rules], dtype=pl.String),
         scope=grammar.scopes,
         hits=grammar.hits,
     )
