@@ -12,8 +12,11 @@ import polars as pl
 import lexdb
 from benchmarks.lexicons import compounds
 from benchmarks.timing import LEXDB, Cost, Row, command, median_time
-from lexdb.experiments.runner import cores
+from lexdb.experiments.plan import Plan
+from lexdb.experiments.runner import compute, cores
+from lexdb.experiments.tasks import Task
 from lexdb.formats.timbl import instances
+from lexdb.learners import LEARNERS
 from lexdb.learners.declaration import Config
 from lexdb.learners.encoder import encode, labels
 from lexdb.lexicon import Lexicon
@@ -61,7 +64,7 @@ def timbl(
 def replay(
     bench: Workbench, run: str, number: int, folder: Path, *options: str
 ) -> tuple[Cost, int, int]:
-    """TiMBL's cost for one config of a run with one test, and on how many items of all it agrees."""
+    """TiMBL's cost for a config of a run with one test, and on how many of its items it agrees."""
     record = bench.finished_run(run)
     lexicon = bench.lexicon(record.lexicon_id)
     tested = bench.lexicon(record.test_ids[0]) if record.test_ids else lexicon
@@ -140,12 +143,18 @@ def _whole(bench: Workbench, folder: Path, work: str, *arguments: str, clones: i
 
 def _one_config(bench: Workbench, folder: Path, name: str, settings: Config) -> Row:
     """Each call has its own hold-out, so that it can reuse nothing that another learned."""
+    lexicon, configs = bench.lexicon("nl-plural"), LEARNERS["mbl"].configs(settings)
     seeds, runs = itertools.count(), []
 
-    def run() -> None:
+    def learn() -> None:
+        plan = Plan("mbl", lexicon, (), Task(holdout=0.05), configs, next(seeds))
+        compute(plan, plan.units[0], cores())
+
+    def store() -> None:
         runs.append(bench.store_run("mbl", "nl-plural", holdout=0.05, seed=next(seeds), **settings))
 
-    seconds = median_time(run)
-    theirs = statistics.median(replay(bench, each, 1, folder)[0].seconds for each in runs[1:])
-    work = f"mbl: the {name} config at paper size, stored, start-up aside"
-    return Row(work, seconds, "TiMBL", theirs, "5 times")
+    seconds, stored = median_time(learn), median_time(store)
+    theirs = statistics.median(replay(bench, run, 1, folder)[0].seconds for run in runs)
+    work = f"mbl: the {name} config at paper size, start-up and store aside"
+    note = f"splits, encodes, predicts and scores; {stored:.2f} s when it is stored too"
+    return Row(work, seconds, "TiMBL", theirs, "5 times", note)

@@ -89,7 +89,7 @@ class Encoder:
 
     @cached_property
     def _syllables(self) -> tuple[pl.Series, pl.Series, pl.DataFrame]:
-        """How many each word has; all of them in a row, as numbers; and the distinct ones' parts."""
+        """How many each word has; all in a row, as numbers; and each number's constituents."""
         words = self.entries["syllabified"].str.split(" ")
         syllables = words.explode(empty_as_null=False)
         distinct = syllables.unique()
@@ -138,9 +138,9 @@ def _part(syllables: pl.DataFrame, name: str, inventory: Inventory) -> pl.Series
         return pl.Series(["-", "+"]).gather(syllables["stress"].cast(pl.UInt32))
     whole, _, point = name.partition("_")
     constituent = {"start": "onset", "peak": "nucleus", "end": "coda"}.get(whole, whole)
-    packed = pl.when(pl.col(constituent) != "").then(constituent)
+    packed = pl.col(constituent).replace("", None)
     if name != constituent:  # the nucleus stands in for an empty onset or coda
-        packed = packed.otherwise(pl.col("nucleus").replace("", None))
+        packed = packed.fill_null(pl.col("nucleus").replace("", None))
     if point == "valley":
         sonority = {code: segment.sonority for code, segment in inventory.by_code.items()}
         clusters = syllables.select(packed.drop_nulls().unique()).to_series()

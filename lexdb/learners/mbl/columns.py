@@ -24,7 +24,7 @@ class Cells(NamedTuple):
     of_entry: Integers
     value: Integers
     label: Integers
-    count: Integers  # type: ignore[assignment]
+    size: Integers
 
 
 def distinct(keys: Integers) -> tuple[Integers, Integers, Integers]:
@@ -37,7 +37,7 @@ def distinct(keys: Integers) -> tuple[Integers, Integers, Integers]:
 
 def _numbers(texts: pl.Series, known: pl.Series) -> Integers:
     numbers = texts.cast(pl.Enum(known), strict=False).to_physical()
-    return np.nan_to_num(numbers.to_numpy(), nan=len(known)).astype(np.int32)
+    return np.asarray(np.nan_to_num(numbers.to_numpy(), nan=len(known)), np.int32)
 
 
 def _column(texts: pl.Series) -> Column:

@@ -8,7 +8,7 @@ from lexdb.learners.encoder import encode, features
 from lexdb.learners.mbl import DECAYS
 from lexdb.learners.mbl.columns import training
 from lexdb.learners.mbl.memory import Memory
-from lexdb.learners.mbl.search import shift
+from lexdb.learners.mbl.space import shift
 from lexdb.learners.mbl.voting import factor
 from lexdb.learners.mbl.weights import EPSILON, Floats, Integers, differences, metric_of, weigh
 from lexdb.lexicon import Lexicon

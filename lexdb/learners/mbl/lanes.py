@@ -7,11 +7,14 @@ vectors, which it maps to whatever the processor has. Nothing here checks bounds
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, models, register_model
+from llvmlite import ir  # type: ignore[import-untyped]
+from numba import extending, types
 
 LANES = 32
+
+# Numba's annotations do not describe how an intrinsic is called.
+intrinsic: Callable[[Any], Any] = extending.intrinsic
+_model: Any = extending.models.PrimitiveModel
 
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 
@@ -21,7 +24,7 @@ class _Lanes(types.Type):
 
 
 _lanes: Any = _Lanes("lanes")
-register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+extending.register_model(_Lanes)(lambda manager, kind: _model(manager, kind, _VECTOR))
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

@@ -16,7 +16,8 @@ from lexdb.learners.mbl.columns import training
 from lexdb.learners.mbl.lanes import LANES
 from lexdb.learners.mbl.memory import Memory
 from lexdb.learners.mbl.outputs import Ballot, result
-from lexdb.learners.mbl.search import Space, Votes, search
+from lexdb.learners.mbl.search import Votes, search
+from lexdb.learners.mbl.space import Space
 from lexdb.learners.mbl.tables import Counted, count_tables
 from lexdb.learners.mbl.voting import Polls, poll_order, polls_of
 from lexdb.learners.mbl.weights import Metric, metric_of

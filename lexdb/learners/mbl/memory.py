@@ -8,8 +8,8 @@ import polars as pl
 
 from lexdb.learners.encoder import Feature
 from lexdb.learners.mbl.columns import Training, distinct
-from lexdb.learners.mbl.search import Exemplars, Queries, Space
 from lexdb.learners.mbl.sieve import Numbers
+from lexdb.learners.mbl.space import Exemplars, Queries, Space
 from lexdb.learners.mbl.weights import GAIN_RATIO, Counts, Integers, weigh
 
 RUN_LENGTH = 12  # how many exemplar vectors a run should have on average
@@ -60,27 +60,25 @@ class Memory:
 
     def space(self, merging: bool) -> Space:
         """All that a search needs. Under `merging`, each type is one exemplar."""
-        counts, (vectors, runs, shared, *queries) = self._counts(merging), self._layout
+        counts, layout = self._counts(merging), self._layout
         # TiMBL adds features by falling gain ratio per value, whatever the weighting.
         ratios = weigh(counts, GAIN_RATIO) / (np.array(self._sizes) - 1)
         exemplars = Exemplars(
-            vectors,
-            runs,
-            shared,
+            *layout[:3],
             self._first_type,
             self.train.entry_label[self._type_entry].astype(np.int64),
             np.ones_like(self._of_type) if merging else self._of_type.copy(),
             np.lexsort((self.positions, -ratios)),
         )
-        return Space(exemplars, counts, Queries(*queries, *self._hidden(merging)))
+        return Space(exemplars, counts, Queries(*layout[3:], *self._hidden(merging)))
 
     def _counts(self, merging: bool) -> Counts:
         cells, first_value = list(map(self.train.cells, self.features)), _starts(self._sizes)
-        lengths = [len(each.count) for each in cells]
+        lengths = [len(each.size) for each in cells]
         value = np.concatenate([each.value for each in cells]) + first_value[:-1].repeat(lengths)
         label = np.concatenate([each.label for each in cells])
         of_cell = np.concatenate(
-            [np.bincount(c.of_entry.take(self._type_entry)) if merging else c.count for c in cells]
+            [np.bincount(c.of_entry.take(self._type_entry)) if merging else c.size for c in cells]
         )
         of_value = np.bincount(value, of_cell, first_value[-1]).astype(np.int64)
         of_label = np.bincount(label, of_cell).astype(np.int64) // len(cells)
@@ -122,5 +120,5 @@ class Memory:
         hidden = asked.join(entries, "lexeme", maintain_order="left")
         types, cells = hidden["type"].to_numpy(), list(map(self.train.cells, self.features))
         rows = np.column_stack([types, *(each.of_entry[self._type_entry[types]] for each in cells)])
-        rows[:, 1:] += _starts(len(each.count) for each in cells[:-1])
+        rows[:, 1:] += _starts(len(each.size) for each in cells[:-1])
         return np.searchsorted(hidden["query"].to_numpy(), np.arange(len(lexemes) + 1)), rows

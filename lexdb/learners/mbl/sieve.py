@@ -79,7 +79,7 @@ def sift(
 
     `table` has each value's part of the distance. The vectors of a run share their first values,
     so one sum can rule them all out; the search spreads out from run `start`.
-    Returns how many vectors each lane has.
+    Returns how many vectors each lane has. `distances` and the last row of `found` are scratch.
     """
     features, kept, size = vectors.shape[1], found[LANES], len(runs) - 1
     nearest, limit, count, seen = new_lanes(shells), spread(np.inf), 0, 0

@@ -13,7 +13,7 @@ from lexdb.learners.declaration import Config
 from lexdb.learners.kernels import kernel
 from lexdb.learners.mbl import METRICS, WEIGHTINGS
 
-Integers = NDArray[np.int64]
+Integers = NDArray[np.signedinteger]
 Floats = NDArray[np.float64]
 
 EPSILON = 2.0**-52  # distances and votes that differ by less are equal

@@ -1,0 +1,53 @@
+"""The exemplars and the queries, as kernels take them."""
+
+from typing import NamedTuple
+
+from lexdb.learners.kernels import kernel
+from lexdb.learners.mbl.sieve import Numbers
+from lexdb.learners.mbl.weights import Counts, Integers
+
+
+class Exemplars(NamedTuple):
+    """The distinct feature vectors in memory, sorted, and their types: one per label."""
+
+    vectors: Numbers
+    runs: Integers
+    """Where each run of vectors with the same first `shared` values begins."""
+    shared: int
+    first_type: Integers
+    type_label: Integers
+    of_type: Integers
+    sum_order: Integers
+    """The order in which the features' distances are added."""
+
+
+class Queries(NamedTuple):
+    """Distinct test vectors, sorted, each with the types that leave-one-out hides from it."""
+
+    vectors: Numbers
+    run: Integers
+    """The run of exemplars at its own place."""
+    match: Integers
+    """The exemplar vector that equals it, or -1."""
+    first_hidden: Integers
+    hidden: Integers
+    """A row for each hidden exemplar: its type, then its cell for each feature."""
+
+
+class Space(NamedTuple):
+    """What is searched, and for what."""
+
+    exemplars: Exemplars
+    counts: Counts
+    queries: Queries
+
+
+@kernel
+def shift(exemplars: Exemplars, counts: Counts, hidden: Integers, step: int) -> None:
+    """Take exemplars out of memory and its counts, or put them back."""
+    for at in range(len(hidden)):
+        exemplars.of_type[hidden[at, 0]] += step
+        counts.of_label[exemplars.type_label[hidden[at, 0]]] += step
+        for feature in range(1, hidden.shape[1]):
+            counts.of_cell[hidden[at, feature]] += step
+            counts.of_value[counts.cell_value[hidden[at, feature]]] += step
