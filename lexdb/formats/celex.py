@@ -2,23 +2,24 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
 
 import polars as pl
 
 from lexdb.errors import unknown
 from lexdb.formats import builtin, entries, ipa
+from lexdb.formats.celex_inflections import INFLECTIONS, NO_CLASS, NOUN, VERB, Inflection
 from lexdb.formats.columns import folded, named
 from lexdb.formats.entries import Imported
 from lexdb.formats.files import read_text
 from lexdb.formats.options import Options
 from lexdb.formats.problems import LINE, Problems, numbers, places
-from lexdb.formats.tables import read_cells
+from lexdb.formats.tables import numbered, read_cells
 from lexdb.phonology.inventory import Inventory
 
-NOUN, VERB = "1", "4"
 PREFIXES = {"nl": "d", "en": "e", "de": "g"}
 CORPORA = {"inl": "nl", "cob": "en", "mann": "de"}
 ACCENTS = dict(zip('#"`^,~@', "\u0301\u0308\u0300\u0302\u0327\u0303\u030a", strict=True))
@@ -40,55 +41,6 @@ EXPORTED = {
 }
 
 
-def _dutch_plural(base: str, derived: str, spelled: str, inflected: str) -> str:
-    if re.fullmatch(f"{re.escape(spelled)}['e]?s", inflected):
-        return "s"
-    stem_grew = inflected.endswith("eren") and not spelled.endswith(("r", "re"))
-    return "en" if inflected.endswith(("en", "ën")) and not stem_grew else "other"
-
-
-def _dutch_diminutive(base: str, derived: str, spelled: str, inflected: str) -> str:
-    if derived.endswith("@tj@") and not base.endswith(("@", "t")):
-        return "etje"
-    # After its own t, p or k, a stem takes plain -je.
-    inserted = next((each for each in "tpk" if derived.endswith(f"{each}j@")), "")
-    return "je" if base.endswith(inserted) else f"{inserted}je"
-
-
-def _english_past(base: str, derived: str, spelled: str, inflected: str) -> str:
-    regular = (end for end in ("d", "t", "Id") if derived == base.removesuffix("R") + end)
-    return next(regular, "irregular") if inflected.endswith("d") else "irregular"
-
-
-def _german_plural(base: str, derived: str, spelled: str, inflected: str) -> str:
-    singular, plural = (
-        word.lower().translate(str.maketrans("äöü", "aou")) for word in (spelled, inflected)
-    )
-    if singular == plural:
-        return "∅"
-    suffix = plural.removeprefix(singular) if plural.startswith(singular) else plural
-    ends = {"en": "n$", "er": "er$", "e": "e$", "s": "^s$"}
-    return next((class_ for class_, end in ends.items() if re.search(end, suffix)), "other")
-
-
-@dataclass(frozen=True)
-class Inflection:
-    """Which forms to pair: regular expressions for their FlectType."""
-
-    word_classes: tuple[str, ...]
-    base: str
-    derived: str
-    classify: Callable[[str, str, str, str], str]
-
-
-INFLECTIONS = {
-    "nl-plural": Inflection((NOUN,), "^e$", "^m$", _dutch_plural),
-    "nl-diminutive": Inflection((NOUN, "0"), "^e$", "^de$", _dutch_diminutive),
-    "en-past": Inflection((VERB,), "^i$", "^a[^p]*$", _english_past),
-    "de-plural": Inflection((NOUN,), "(^|,)nS(,|$)", "(^|,)nP(,|$)", _german_plural),
-}
-
-
 def read(path: Path, name: str, options: Options, problems: Problems) -> list[Imported]:
     """Every inflection that is there, as NAME-nl-plural and so on, or the chosen one as NAME."""
     if options.derived and options.derived not in INFLECTIONS:
@@ -102,9 +54,8 @@ def read(path: Path, name: str, options: Options, problems: Problems) -> list[Im
             pairs = _pairs(forms, INFLECTIONS[each], found)
             if len(pairs):
                 own = replace(options, inventory=options.inventory or inventory(language))
-                made += entries.lexicon(
-                    name if options.derived else f"{name}-{each}", pairs, own, found
-                )
+                full_name = name if options.derived else f"{name}-{each}"
+                made += entries.lexicon(full_name, pairs, own, found)
     if not made:
         raise problems.error(
             f"found no pairs for {', '.join(chosen)}. Give the disc's folder, which has "
@@ -138,43 +89,29 @@ def _forms(files: dict[str, Path], language: str) -> pl.DataFrame:
         text = pl.col("fields").list.get(number - 1, null_on_oob=True)
         return pl.when(text != "").then(text)
 
-    def joined(rows: pl.DataFrame, kind: str, key: str, **columns: pl.Expr) -> pl.DataFrame:
-        if kind not in files:
-            return rows
-        table = (
-            _records(files[kind], 4)
-            .select(field(1).alias(key), **columns)
-            .unique(key, keep="first")
-        )
-        return rows.join(table, on=key, how="left", maintain_order="left")
-
+    english = language == "en"
+    # Some copies of dpw.cd have no frequency, which moves the transcription up.
+    sounds = pl.when(pl.col("fields").list.len() == 6).then(field(4)).otherwise(field(5))
+    parts = 12 if english else 9
+    tables = {
+        "pw": {"sounds": field(7) if english else sounds},
+        "ow": {"accented": field(2)},
+        "sl": {"word_class": field(4)} | ({} if english else {"gender": field(5)}),
+        "ml": {"morph_status": field(4), "parts": field(parts), "part_classes": field(parts + 1)},
+    }
     forms = _records(files["mw"], 5).select(
         LINE, id=field(1), word=field(2), frequency=field(3), lexeme=field(4), code=field(5)
     )
-    # Some copies of dpw.cd have no frequency, which moves the transcription up.
-    sounds = pl.when(pl.col("fields").list.len() == 6).then(field(4)).otherwise(field(5))
-    forms = joined(forms, "pw", "id", sounds=field(7) if language == "en" else sounds)
-    forms = joined(forms, "ow", "id", accented=field(2))
-    gender = {} if language == "en" else {"gender": field(5)}
-    forms = joined(forms, "sl", "lexeme", word_class=field(4), **gender)
-    parts = 12 if language == "en" else 9
-    forms = joined(
-        forms,
-        "ml",
-        "lexeme",
-        morph_status=field(4),
-        parts=field(parts),
-        part_classes=field(parts + 1),
-    )
-    return forms.with_columns(word=pl.coalesce("^accented$", "word")).drop(
-        "id", "accented", strict=False
-    )
+    for kind in filter(files.__contains__, tables):
+        key = "id" if kind.endswith("w") else "lexeme"
+        table = _records(files[kind], 4).select(field(1).alias(key), **tables[kind])
+        forms = forms.join(table.unique(key, keep="first"), key, "left", maintain_order="left")
+    forms = forms.with_columns(word=pl.coalesce("^accented$", "word"))
+    return forms.drop("id", "accented", strict=False)
 
 
 def _records(path: Path, least: int) -> pl.DataFrame:
-    lines = pl.Series("fields", [read_text(path)]).str.split("\n").explode().str.strip_chars()
-    rows = lines.to_frame().with_row_index(LINE, 1).filter(pl.col("fields") != "")
-    rows = rows.with_columns(pl.col("fields").str.split("\\"))
+    rows = numbered(read_text(path)).select(LINE, fields=pl.col("text").str.split("\\"))
     problems = Problems(str(path))
     problems.reject(rows, pl.col("fields").list.len() < least, f"has fewer than {least} fields.")
     return problems.settle(rows)
@@ -194,7 +131,7 @@ def _export(
     told = [CORPORA[folded(each)] for each in headings if each and folded(each) in CORPORA]
     if not (options.derived or told):
         raise problems.error(f"choose an inflection with --derived: {', '.join(INFLECTIONS)}.")
-    forms = forms.drop("base", "derived", "base_spelling", "derived_spelling", strict=False)
+    forms = entries.set_apart(forms, EXPORTED, problems)
     forms = forms.with_columns(pl.exclude(LINE).str.replace("%.*", ""))  # the first alternative
     if "word_class" in forms:
         forms = forms.with_columns(pl.col("word_class").replace({"N": NOUN, "V": VERB}))
@@ -203,20 +140,18 @@ def _export(
 
 def _pairs(forms: pl.DataFrame, inflection: Inflection, problems: Problems) -> pl.DataFrame:
     if "word_class" in forms:
-        forms = forms.filter(pl.col("word_class").fill_null("0").is_in(inflection.word_classes))
-    code = pl.col("code").str.contains
-    forms = forms.filter(code(inflection.base) | code(inflection.derived))
-    if silent := forms.filter(pl.any_horizontal(pl.col("sounds", "word").is_null()))[
-        LINE
-    ].to_list():
-        problems.note(f"no transcription or spelling for {places(silent)}.")
-    forms = forms.drop_nulls(["sounds", "word", "lexeme"])
+        word_class = pl.col("word_class").fill_null(NO_CLASS)
+        forms = forms.filter(word_class.is_in(inflection.word_classes))
+    is_base, is_derived = map(pl.col("code").str.contains, (inflection.base, inflection.derived))
+    forms = forms.filter(is_base | is_derived)
+    whole = pl.all_horizontal(pl.col("sounds", "word", "lexeme").is_not_null())
+    if lacking := forms.filter(~whole)[LINE].to_list():
+        problems.note(f"no transcription or spelling for {places(lacking)}.")
+    forms = forms.filter(whole)
     forms = forms.with_columns(pl.Series("word", map(_accented, forms["word"]), pl.String))
-    bases = forms.filter(code(inflection.base)).unique("lexeme", keep="first")
+    bases = forms.filter(is_base).unique("lexeme", keep="first")
     bases = bases.select("lexeme", base="sounds", base_spelling="word")
-    rows = forms.filter(code(inflection.derived)).rename(
-        {"sounds": "derived", "word": "derived_spelling"}
-    )
+    rows = forms.filter(is_derived).rename({"sounds": "derived", "word": "derived_spelling"})
     if lone := rows.join(bases, on="lexeme", how="anti")[LINE].to_list():
         problems.note(f"no base for {places(lone)}.")
     # The English past has a row for each person, and they share its frequency.
@@ -225,18 +160,19 @@ def _pairs(forms: pl.DataFrame, inflection: Inflection, problems: Problems) -> p
         rows = rows.with_columns(numbers(rows, "frequency", problems))
         rows = rows.with_columns(pl.col("frequency").sum().over(same).cast(pl.String))
     rows = rows.unique(same, keep="first", maintain_order=True)
-    rows = rows.join(bases, on="lexeme", maintain_order="left")
+    return _described(rows.join(bases, on="lexeme", maintain_order="left"), inflection)
+
+
+def _described(pairs: pl.DataFrame, inflection: Inflection) -> pl.DataFrame:
+    """The pairs with their class, and with the head of a compound, which no affix (x) can be."""
     bare = pl.col("base", "derived").str.replace_all("['\"-]", "")
-    words = rows.select(bare, "base_spelling", "derived_spelling").iter_rows()
-    rows = rows.with_columns(
-        pl.Series("class", [inflection.classify(*w) for w in words], pl.String)
-    )
-    if "parts" in rows and "part_classes" in rows:
-        last = pl.when(~pl.col("part_classes").str.ends_with("x")).then(
-            pl.col("parts").str.extract(r"\+([^+]+)$")
-        )
-        rows = rows.with_columns(head=pl.coalesce(last, "base_spelling"))
-    return rows.drop("code", "word_class", "parts", "part_classes", strict=False)
+    words = pairs.select(bare, "base_spelling", "derived_spelling").iter_rows()
+    pairs = pairs.with_columns(pl.Series("class", starmap(inflection.classify, words), pl.String))
+    if "parts" in pairs and "part_classes" in pairs:
+        last = pl.col("parts").str.extract(r"\+([^+]+)$")
+        head = pl.when(~pl.col("part_classes").str.ends_with("x")).then(last)
+        pairs = pairs.with_columns(head=head.fill_null(pl.col("base_spelling")))
+    return pairs.drop("code", "word_class", "parts", "part_classes", strict=False)
 
 
 def _accented(word: str) -> str:

@@ -42,9 +42,8 @@ def endings(entries: pl.DataFrame, inventory: Inventory) -> pl.Series:
 def _of_stems(entries: pl.DataFrame) -> pl.DataFrame:
     """Where bases have an ending of their own, such as an infinitive's, the changes without it."""
     bases, shared = entries["base"], ""
-    if 2 * entries.select(pl.col("derived").str.starts_with(pl.col("base")).sum()).item() > len(
-        bases
-    ):
+    suffixed = entries.filter(pl.col("derived").str.starts_with(pl.col("base")))
+    if 2 * len(suffixed) > len(entries):
         return entries
     for length in range(1, LONGEST_SHARED + 1):
         tail, count = bases.str.tail(length).value_counts(sort=True).row(0)
@@ -59,6 +58,5 @@ def _of_stems(entries: pl.DataFrame) -> pl.DataFrame:
 
 def _alters(change: str, last: str) -> bool:
     end = ending(change)
-    return not change.removesuffix(end).endswith((STRETCH, KEEP)) or (
-        end[1:] > "" and end[0] == last
-    )
+    doubles = len(end) > 1 and end[0] == last
+    return doubles or not change.removesuffix(end).endswith((STRETCH, KEEP))

@@ -1,5 +1,6 @@
 """The one validation that every reader ends in, and the report on it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import polars as pl
@@ -62,9 +63,9 @@ def lexicon(
 
     Any `tests` are bases from the same file, which become the wug set NAME-test.
     """
-    count = len(rows) + len(problems.lines - set(rows[LINE]) if problems.found else ())
-    extras = [column for column in rows.columns if column not in (LINE, *GIVEN)]
-    rows = rows.rename(dict(zip(extras, distinct(extras, RESERVED, problems), strict=True)))
+    unread = problems.lines.difference(rows[LINE]) if problems.found else ()
+    count = len(rows) + len(unread)
+    rows = set_apart(rows, GIVEN, problems)
     is_test = pl.lit(False) if tests is None else pl.col(LINE).is_in(tests[LINE].implode())
     if tests is not None:
         rows = pl.concat([rows, tests], how="diagonal_relaxed")
@@ -82,6 +83,13 @@ def lexicon(
         bases = complete(wugs.select(pl.col("^base(_spelling)?$")), inventory, entries["base"])
         made.append(Imported(Lexicon(f"{name}-test", inventory, bases, "wug set"), len(tests)))
     return made
+
+
+def set_apart(rows: pl.DataFrame, own: Collection[str], problems: Problems) -> pl.DataFrame:
+    """Rename the extra columns whose names are lexdb's, or those of the reader's `own` columns."""
+    extras = [column for column in rows.columns if column not in (LINE, *own)]
+    names = distinct(extras, (*RESERVED, *own), problems)
+    return rows.rename(dict(zip(extras, names, strict=True)))
 
 
 def _checked(
@@ -102,7 +110,5 @@ def _checked(
 
 def _note_duplicates(entries: pl.DataFrame, lines: pl.Series, problems: Problems) -> None:
     first = entries.select(pl.struct("lexeme", "derived", "class").is_first_distinct()).to_series()
-    if not first.all():
-        problems.note(
-            f"kept the repeats of earlier entries on {places(list(lines.filter(~first)))}."
-        )
+    if repeats := lines.filter(~first).to_list():
+        problems.note(f"kept the repeats of earlier entries on {places(repeats)}.")

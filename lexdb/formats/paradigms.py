@@ -19,6 +19,7 @@ from lexdb.formats.tables import Source, read_cells
 LEMMA = "lemma"
 UNIMORPH = ("lexeme", "form", "cell")
 PARALEX = {"lexeme": (), "cell": (), "phon_form": (), "orth_form": (), "frequency": ()}
+FORM_COLUMNS = {"phon_form": "", "orth_form": "_spelling"}  # what each adds to base and derived
 NO_FORM = ("#DEF#", "#MISSING#")
 
 
@@ -40,10 +41,8 @@ def read_paralex(source: Source, name: str, options: Options, problems: Problems
     tables = _package(source, problems)
     cells = read_cells(tables.get("forms", source), options.sheet)
     forms, _ = named(cells, PARALEX, problems, options.columns, header=True)
-    ends = {"phon_form": "", "orth_form": "_spelling"}
-    ends = {
-        column: end for column, end in ends.items() if column in forms and forms[column].count()
-    }
+    forms = entries.set_apart(forms, [*PARALEX, LEMMA], problems)
+    ends = {c: end for c, end in FORM_COLUMNS.items() if c in forms and forms[c].count()}
     if not ends or "lexeme" not in forms or "cell" not in forms:
         raise problems.error("Paralex forms have a lexeme, a cell, and a phon_form or orth_form.")
     forms = _whole(forms, ("lexeme", "cell"), problems)
@@ -51,15 +50,20 @@ def read_paralex(source: Source, name: str, options: Options, problems: Problems
     forms = forms.with_columns(pl.when(~form.is_in(NO_FORM)).then(form))
     pairs = _pairs(forms, ends, options, problems)
     if "lexemes" in tables:
-        lexemes, _ = named(read_cells(tables["lexemes"]), {"lexeme_id": ()}, problems, header=True)
-        if "lexeme_id" in lexemes:
-            lexemes = lexemes.drop(LINE, *entries.GIVEN, LEMMA, strict=False).unique("lexeme_id")
-            pairs = pairs.join(
-                lexemes, left_on=LEMMA, right_on="lexeme_id", how="left", maintain_order="left"
-            )
+        pairs = _with_lexemes(pairs, tables["lexemes"])
     if "phon_form" in ends and not options.inventory:
         options = _with_sounds(tables.get("sounds"), name, options)
     return entries.lexicon(name, pairs, options, problems)
+
+
+def _with_lexemes(pairs: pl.DataFrame, path: Path) -> pl.DataFrame:
+    problems = Problems(str(path))
+    lexemes, _ = named(read_cells(path), {"lexeme_id": ()}, problems, header=True)
+    if "lexeme_id" not in lexemes:
+        raise problems.error("a table of lexemes has a lexeme_id.")
+    lexemes = problems.settle(lexemes).drop(LINE).unique("lexeme_id", keep="first")
+    lexemes = entries.set_apart(lexemes, ["lexeme_id"], problems).rename({"lexeme_id": "lexeme"})
+    return pairs.join(lexemes, on="lexeme", how="left", suffix="_of_lexeme", maintain_order="left")
 
 
 def _with_sounds(path: Path | None, name: str, options: Options) -> Options:

@@ -78,7 +78,7 @@ def numbers(rows: pl.DataFrame, column: str, problems: Problems) -> pl.Series:
         grouped = text.str.contains(rf"^-?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([^{mark}\d]\d+)?$")
         return pl.when(grouped).then(text.str.replace_all(f"[{mark}]", "")).otherwise(text)
 
-    value = text
+    value: pl.Expr = text
     if some(r",\d{3}[,.]"):
         value = ungrouped(",")
     elif some(r",(\d{1,2}|\d{4,})$|^-?(0|\d{4,}),\d|\.\d{3}[,.]"):

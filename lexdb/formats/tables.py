@@ -41,9 +41,8 @@ def split(text: str, source: str, spaces: bool = False) -> pl.DataFrame:
     if separator:
         records = _records(text, separator)
     else:
-        lines = pl.Series("cells", [text]).str.split("\n").explode().to_frame()
-        cells = pl.col("cells").str.extract_all(r"\S+" if spaces else ".+")
-        records = lines.select(cells).with_row_index(LINE, 1)
+        cells = pl.col("text").str.extract_all(r"\S+" if spaces else ".+")
+        records = numbered(text).select(LINE, cells=cells)
     width = records.select(pl.col("cells").list.len().max()).item() or 1
     check_size(source, len(records), width)
     columns = [pl.col("cells").list.get(at, null_on_oob=True) for at in range(width)]
@@ -51,6 +50,12 @@ def split(text: str, source: str, spaces: bool = False) -> pl.DataFrame:
         columns = [cell.str.head(-1) for cell in columns]
     named = {str(at): _unquoted(cell) if '"' in text else cell for at, cell in enumerate(columns)}
     return _tidy(records.select(LINE, **named))
+
+
+def numbered(text: str) -> pl.DataFrame:
+    """The trimmed `text` of each line that is not blank, with its `LINE`."""
+    lines = pl.Series("text", [text]).str.split("\n").explode().str.strip_chars()
+    return lines.to_frame().with_row_index(LINE, 1).filter(pl.col("text") != "")
 
 
 def _records(text: str, separator: str) -> pl.DataFrame:

@@ -10,24 +10,21 @@ from lexdb.formats.entries import Imported
 from lexdb.formats.files import read_text
 from lexdb.formats.options import Options
 from lexdb.formats.problems import LINE, Problems
-from lexdb.formats.tables import check_size
+from lexdb.formats.tables import check_size, numbered
 
 
 def read(path: Path, name: str, options: Options, problems: Problems) -> list[Imported]:
     """Values are split at commas, tabs or spaces, as the first line has them. Nothing is quoted."""
-    lines = pl.Series("text", [read_text(path)]).str.split("\n").explode().str.strip_chars()
-    rows = lines.to_frame().with_row_index(LINE, 1).filter(pl.col("text") != "")
+    rows = numbered(read_text(path))
     if rows.is_empty():
         raise problems.error("there are no rows.")
     first, text = rows["text"][0], pl.col("text")
     if first.count(",") >= max(len(first.split()) - 1, 1):
         values = text.str.strip_suffix(".").str.split(",")
+    elif "\t" in first and _spaced(rows):
+        values = text.str.split("\t")
     else:
-        values = (
-            text.str.split("\t")
-            if "\t" in first and _spaced(rows)
-            else text.str.extract_all(r"\S+")
-        )
+        values = text.str.extract_all(r"\S+")
     rows = rows.select(LINE, values=values)
     widths = rows["values"].list.len()
     width = int(widths.mode().sort()[-1])
@@ -61,9 +58,7 @@ def instances(*tables: pl.DataFrame) -> list[str]:
     together = pl.concat(tables)
     for before, after in zip(together.fill_null("?"), together.select(values), strict=True):
         if before.n_unique() != after.n_unique():
-            raise LexdbError(
-                f"TiMBL could not tell the values of {before.name} apart. Rename them."
-            )
+            raise LexdbError(f"TiMBL would confuse two values of {before.name}. Rename one.")
     # TiMBL drops one full stop from the end of a line.
     lines = pl.concat_str(values, separator=",").str.replace(r"\.$", "..") + "\n"
     return [table.select(lines.str.join()).item() for table in tables]

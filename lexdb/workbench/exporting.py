@@ -1,5 +1,6 @@
 """Taking data out."""
 
+import re
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace as changed
@@ -11,7 +12,7 @@ from lexdb.errors import LexdbError, unknown
 from lexdb.learners import LEARNERS
 from lexdb.learners.encoding import ENCODING, LABELS
 from lexdb.lexicon import Lexicon
-from lexdb.workbench.importing import NAME, File, Importing
+from lexdb.workbench.importing import File, Importing
 
 SUFFIXES = {"txt": "tsv", "tex": "latex", "train": "timbl", "test": "timbl", "in": "mgl"}
 
@@ -50,33 +51,36 @@ class Exporting(Importing):
             paths = [target]
             with writing(target, replace=replace) as [draft], closing(self._batches(what)) as rows:
                 documents.write(rows, to, draft)
-        elif isinstance(what, str) and NAME.fullmatch(what):
-            lexicon = self.lexicon(what)
-            if test and self.lexicon(test).transcribed != lexicon.transcribed:
-                raise LexdbError(f"Only one of {what} and {test} has transcriptions.")
-            tested = self.lexicon(test).in_symbols_of(lexicon.inventory) if test else None
-            files = (
-                _timbl(target, lexicon, tested, encoding)
-                if to == "timbl"
-                else _mgl(target, lexicon, tested)
-            )
+        else:
+            files = self._learner_files(what, target, to, test, encoding)
             paths = [self._outside(each) for each in files]
             with writing(*paths, replace=replace) as drafts:
                 for draft, text in zip(drafts, files.values(), strict=True):
                     draft.write_text(text, "utf-8", newline="")
-        else:
-            raise LexdbError(f"Only a lexicon can be written as {to}. Give its name.")
         return pl.DataFrame([{"file": str(each), "bytes": each.stat().st_size} for each in paths])
+
+    def _learner_files(
+        self, name: object, path: Path, to: str, test: str | None, encoding: dict[str, object]
+    ) -> dict[Path, str]:
+        if not isinstance(name, str) or name not in self.lexicons()["lexicon"]:
+            raise LexdbError(f"Only a lexicon can be written as {to}. See: lexdb lexicons")
+        lexicon = self.lexicon(name)
+        if test and self.lexicon(test).transcribed != lexicon.transcribed:
+            raise LexdbError(f"Only one of {name} and {test} has transcriptions.")
+        tested = self.lexicon(test).in_symbols_of(lexicon.inventory) if test else None
+        if to == "timbl":
+            return _timbl(path, lexicon, tested, encoding)
+        return _mgl(path, lexicon, tested)
 
     def _batches(self, what: str | pl.DataFrame) -> Generator[pl.DataFrame, None, None]:
         from lexdb.formats import pairs
 
         if isinstance(what, pl.DataFrame):
             yield what
-        elif not NAME.fullmatch(what):
-            yield from self.stream(what)
         elif what in (names := self.lexicons()["lexicon"]):
             yield pairs.table(self.lexicon(what))
+        elif not re.fullmatch(r"[\w.-]+", what):
+            yield from self.stream(what)
         elif what in (views := self.schema().drop_nulls("column")["name"]):
             yield from self.stream(f'FROM "{what}"')
         else:

@@ -1,8 +1,11 @@
 """Invented records in the layouts of the CELEX2 disc."""
 
+import polars as pl
 import pytest
 
 from lexdb import LexdbError
+from lexdb.formats import builtin
+from lexdb.formats.celex_inflections import INFLECTIONS
 
 DISC = {
     "DUTCH/DMW/DMW.CD": r"""1\zeehond\9\1\e
@@ -112,3 +115,14 @@ def test_a_webcelex_export(bench, tmp_path, header):
         ("web-nl-diminutive", "bal", "balletje", "'bAl@tj@", "etje", 2),
         ("web-nl-diminutive", "boom", "boompje", "'bompj@", "pje", 3),
     ]
+
+
+@pytest.mark.parametrize("name", ["nl-plural", "nl-diminutive", "en-past"])
+def test_classes_agree_with_those_of_the_built_in_lexicons(name):
+    entries = builtin.read(name)[0].entries
+    bare = pl.col("base", "derived").str.replace_all("'", "")
+    words = entries.select(bare, "base_spelling", "derived_spelling").iter_rows()
+    classes = pl.Series([INFLECTIONS[name].classify(*each) for each in words])
+    alike = (classes == entries["class"]) | ~classes.is_in(entries["class"].implode())
+    assert alike.mean() > 0.99
+    assert (classes == entries["class"]).mean() > 0.9

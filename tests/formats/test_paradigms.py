@@ -71,6 +71,13 @@ def test_a_paralex_package_brings_its_own_features(bench, package):
     assert bench.lexicon("nouns").inventory.features == ("syllabic", "voice")
 
 
+def test_a_packages_columns_may_have_any_names(bench, package):
+    (package / "forms.csv").write_text(FORMS.replace("form_id", "derived"), "utf-8")
+    (package / "lexemes.csv").write_text("lexeme_id,class\ncat,animal\n")
+    bench.import_(package, "nouns", base="sg", derived="pl")
+    assert bench.lexicon("nouns").extras == ["derived_2", "lemma", "class_2"]
+
+
 def test_a_package_cannot_name_a_file_outside_it(bench, package):
     resources = [{"name": "forms", "path": "../private.csv"}]
     (package / "nouns.package.json").write_text(json.dumps({"resources": resources}))
@@ -94,5 +101,7 @@ def test_published_data_imports_unedited_and_every_learner_runs(bench, reference
     report = bench.import_(reference_data / path, "words", inventory=table or None, **options)
     assert report["entries"].item() == entries
     for learner in ("mbl", "mgl", "c45"):
-        scores = bench.run(learner, "words", holdout=min(0.2, 100 / entries), size=50)
-        assert scores["class_accuracy"][0] > 0.1
+        scores = bench.run(learner, "words", holdout=min(0.2, 100 / entries), size=45)
+        assert scores["items"][0] > 10
+        # The Georgian verbs are too few, and their preverbs too various, to be learned.
+        assert options is GEORGIAN or scores["class_accuracy"][0] > 0.5

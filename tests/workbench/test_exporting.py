@@ -77,3 +77,10 @@ def test_the_command_writes_a_view_and_names_what_it_lacks(cli, tmp_path):
     assert (tmp_path / "runs.json").read_text() == "[]\n"
     assert "Did you mean nl-plural" in cli("export", "nl-plurals", "out.tsv").err
     assert "Name it with --to" in cli("export", "runs", "out.doc").err
+
+
+def test_a_lexicon_may_have_any_name(bench, tmp_path):
+    name = "<b> it's [/b]"
+    bench.import_(pl.DataFrame({"base": ["kat"], "derived": ["katten"]}), name)
+    bench.export(name, tmp_path / "out.json")
+    assert pl.read_json(tmp_path / "out.json")["derived"].item() == "katten"
