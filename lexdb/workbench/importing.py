@@ -16,7 +16,7 @@ from lexdb.workbench.importing_wugs import ImportingWugs
 
 File = str | PathLike[str]
 
-MAX_NAME_LENGTH = 80
+NAME = re.compile(r"(?=\S)[^\x00-\x1f\x7f-\x9f\ud800-\udfff]{1,80}(?<=\S)")
 
 
 class Importing(ImportingWugs):
@@ -55,8 +55,8 @@ class Importing(ImportingWugs):
 
         data = source if isinstance(source, pl.DataFrame) else self._outside(source)
         name = name or (re.sub(r"[^\w+-]+", "-", data.stem) if isinstance(data, Path) else "")
-        if not (name.isprintable() and name == name.strip() and 0 < len(name) <= MAX_NAME_LENGTH):
-            raise LexdbError(f"Give a --name of up to {MAX_NAME_LENGTH} characters.")
+        if not NAME.fullmatch(name):
+            raise LexdbError("Give a --name of up to 80 printable characters.")
         if not isinstance(map_, Mapping):
             map_ = read_map(self._outside(map_)) if map_ else {}
         if wug_options and from_ not in ("wugs", "scores"):
