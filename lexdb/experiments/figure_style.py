@@ -2,6 +2,7 @@
 
 import logging
 import textwrap
+import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -49,11 +50,12 @@ STYLE: dict[Any, Any] = {
 UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
 
 log = logging.getLogger("lexdb")
+_drawing = threading.RLock()  # matplotlib keeps one style for the whole process
 
 
 @contextmanager
 def journal_style() -> Iterator[None]:
-    with matplotlib.rc_context(STYLE), warnings.catch_warnings(record=True) as caught:
+    with _drawing, matplotlib.rc_context(STYLE), warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", "Glyph")
         yield
     if any("Glyph" in str(warning.message) for warning in caught):

@@ -1,7 +1,7 @@
 """Replicating the two papers: which runs they need, and what the report reads from those."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from os import PathLike
@@ -18,10 +18,10 @@ from lexdb.workbench.rules import Rules
 from lexdb.workbench.running import Progress
 
 if TYPE_CHECKING:
+    from lexdb.experiments.replication.report import Chapter
     from lexdb.workbench.studies import Study
 
 STUDIES = ("plurals", "diminutives")
-REPORT_EFFORT = 40  # on the scale of Recipe.effort
 
 
 class Reporting(Plotting, Rules):
@@ -62,25 +62,20 @@ class Reporting(Plotting, Rules):
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise LexdbError(f"Cannot make the folder {out}: {error.strerror}.") from None
-        effort = sum(recipe.effort for each in studies for recipe in each.recipes)
-        total = effort + REPORT_EFFORT
         before = set(self.runs().filter(status="finished")["run"])
         with _without_notes_of_reuse():
-            _run_together(studies, lambda: progress(sum(each.done for each in studies), total))
-        names = {name for each in studies for _, name in each.runs}
+            parts = _side_by_side(studies, progress)
+        names = {name for part in parts for name in part.commands}
         log.info("Made %d runs and reused %d.", len(names - before), len(names & before))
-        parts = [each.report() for each in studies]
-        progress(total - REPORT_EFFORT // 2, total)
-        files = dict(report.contents(parts))
+        files = report.contents(parts)
         with writing(*(folder / name for name in files), replace=True) as drafts:
             for draft, content in zip(drafts, files.values(), strict=True):
                 draft.write_bytes(content)
-        progress(total, total)
         return report.findings(parts)
 
 
-def _run_together(studies: Sequence["Study"], waiting: Callable[[], None]) -> None:
-    """The small runs spend their time in Python, so they fit beside the grid's kernels."""
+def _side_by_side(studies: Sequence["Study"], progress: Progress) -> list["Chapter"]:
+    """The diminutives spend their time in Python, so they fit beside the grid's kernels."""
     stop = Event()
 
     def check() -> None:
@@ -88,15 +83,17 @@ def _run_together(studies: Sequence["Study"], waiting: Callable[[], None]) -> No
             raise CancelledError
 
     with ThreadPoolExecutor(len(studies)) as pool:
-        pending = {pool.submit(study.run, check) for study in studies}
+        futures = [pool.submit(study.replicate, check) for study in studies]
+        pending = set(futures)
         try:
             while pending:
                 finished, pending = wait(pending, 0.1, FIRST_EXCEPTION)
                 for future in finished:
                     future.result()
-                waiting()
+                progress(sum(s.done for s in studies), sum(s.effort for s in studies))
         finally:
             stop.set()
+    return [future.result() for future in futures]
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import polars as pl
 
@@ -18,9 +18,14 @@ from lexdb.formats import builtin
 if TYPE_CHECKING:
     from lexdb.workbench.reporting import Reporting
 
-FOLDS, GRID_EFFORT = 10, 150
+FOLDS, HALVES = 10, 2
+GRID_EFFORT, REPORT_EFFORT = 50, 6  # shares of the progress bar, where a fold has 1
 GRID, TEXTBOOK, HEAD = "grid", "textbook rules", "head"
-FIGURE_1 = {"syllables": 2, "stress": True, "grapheme": True, "padding": "empty"} | {
+FIGURE_1 = {
+    "syllables": 2,
+    "stress": True,
+    "grapheme": True,
+    "padding": "empty",
     "labels": "categorical",
     "merging": False,
 }
@@ -38,12 +43,14 @@ class Recipe:
 
     @property
     def effort(self) -> int:
-        """Its share of the progress bar, in folds."""
         return GRID_EFFORT if GRID in self.options else int(self.options.get("folds", 1))
 
     @property
     def by_head(self) -> bool:
         return "group_by" in self.options
+
+    def on(self, **task: object) -> Self:
+        return replace(self, options=self.options | task)
 
     def command(self, lexicon: str) -> str:
         words = ["lexdb", "run", self.learner, lexicon]
@@ -82,48 +89,48 @@ class Study(ABC):
                 f"inventory nl, which {lexicon} does not use."
             )
         self.recipes = self._recipes()
+        self.effort = sum(recipe.effort for recipe in self.recipes) + REPORT_EFFORT
 
     @abstractmethod
     def _recipes(self) -> list[Recipe]: ...
 
     @abstractmethod
-    def _report(self) -> report.Study: ...
+    def _report(self) -> report.Chapter: ...
 
-    def _with_baselines(self, models: list[Recipe], rules: str, tests: list[str]) -> list[Recipe]:
+    def _baselines(self, models: list[Recipe], rules: str, wugs: list[str]) -> list[Recipe]:
         """Each model over ordinary folds and over folds of heads, and the textbook's rules."""
-        recipes = [replace(m, options=m.options | {"folds": FOLDS, "test": tests}) for m in models]
-        if HEAD in self.lexicon.entries and self.lexicon.entries[HEAD].n_unique() > FOLDS:
-            by_head = {"folds": FOLDS, "group_by": HEAD}
-            recipes += [replace(model, options=model.options | by_head) for model in models]
+        tasks: list[dict[str, Any]] = [{"folds": HALVES}]
+        if HEAD in self.lexicon.entries and self.lexicon.entries[HEAD].n_unique() > HALVES:
+            tasks.append({"folds": HALVES, "group_by": HEAD})
         else:
-            self.missing.append(
-                f"The heads of compounds: {self.lexicon.name} has no column {HEAD}."
-            )
+            self.missing.append(f"Compound heads: {self.lexicon.name} has no column {HEAD}.")
+        recipes = [model.on(**task) for task in tasks for model in models]
         if self.dutch:  # they learn nothing, so they need no folds
-            options = {"rules": rules, "test": [self.lexicon.name, *tests]}
+            options = {"rules": rules, "test": [self.lexicon.name, *wugs]}
             recipes.append(Recipe(TEXTBOOK, "rulelist", options))
         return recipes
 
-    def run(self, check: Callable[[], None]) -> None:
-        """Make or reuse each run. `check` is called often, and cancels the work by raising."""
+    def replicate(self, check: Callable[[], None]) -> report.Chapter:
+        """Make or reuse each run, and report. `check` is called often, and cancels by raising."""
 
         def advance(units: int, of: int) -> None:
             self.done = before + recipe.effort * units // of
             check()
 
         for recipe in self.recipes:
-            check()
             before, options = self.done, {**recipe.options, "seed": self.seed, "progress": advance}
             run = self.bench.store_run(recipe.learner, self.lexicon.name, **options)
             self.runs.append((recipe, run))
-            self.done = before + recipe.effort
-
-    def report(self) -> report.Study:
+            advance(1, 1)
         with self.bench.store.reading():  # keeps the file open for the many small queries
             study = self._report()
         study.missing[:0] = self.missing
         seed = f" --seed {self.seed}" if self.seed != 1 else ""
         study.commands = {run: each.command(self.lexicon.name) + seed for each, run in self.runs}
+        for exhibit in study.exhibits:
+            check()
+            study.files |= exhibit.files(f"{study.name}-{exhibit.name}")
+        self.done += REPORT_EFFORT
         return study
 
     def _named(self, recipe: Recipe, rows: pl.DataFrame) -> pl.DataFrame:
@@ -150,7 +157,8 @@ class Study(ABC):
             rows = pl.concat(
                 self._named(recipe, scores.filter(run=run))
                 for recipe, run in self.runs
-                if recipe.by_head == by_head or recipe.model == TEXTBOOK
+                if recipe.model == TEXTBOOK
+                or (recipe.options.get("folds"), recipe.by_head) == (HALVES, by_head)
             )
             majority = rows.head(1).select(
                 model=pl.lit("majority class"), coverage=1.0, class_accuracy="baseline"
@@ -169,9 +177,9 @@ class Plurals(Study):
         if len(self.wugs) >= len(published.TASKS):
             raise LexdbError("The plural paper has two wug sets. For more, use run and analyze.")
         grid = Recipe(GRID, "mbl", {GRID: "paper", "holdout": 0.05, "test": self.wugs})
-        return [grid, *self._with_baselines([Recipe("mbl", "mbl", {})], "nl-plural", [])]
+        return [grid, *self._baselines([Recipe("mbl", "mbl", {})], "nl-plural", [])]
 
-    def _report(self) -> report.Study:
+    def _report(self) -> report.Chapter:
         bench, run = self.bench, self.runs[0][1]
         classes = {grid.test: grid for grid in bench.grids([run], "class_accuracy")}
         paper = {grid.test: grid for grid in bench.grids([run], "paper_accuracy")}
@@ -185,7 +193,7 @@ class Plurals(Study):
             )
             for number, test in enumerate(["holdout", *self.wugs])
         ]
-        return plurals.study(
+        return plurals.chapter(
             self.lexicon, tasks, *self._figure_1(tasks[0].paper), self._accuracies()
         )
 
@@ -232,17 +240,17 @@ class Diminutives(Study):
             Recipe(published.C45, "c45", C45),
         ]
         others = [Recipe(name, name, {"test": self.wugs}) for name in ("mbl", "gcm") if self.wugs]
-        recipes = self._with_baselines(models, "nl-diminutive", self.wugs)
-        return [*recipes, *others]
+        paper = [model.on(folds=FOLDS, test=self.wugs) for model in models]
+        return [*paper, *others, *self._baselines(models, "nl-diminutive", self.wugs)]
 
-    def _report(self) -> report.Study:
+    def _report(self) -> report.Chapter:
         fits = [self._fit(name) for name in self.wugs]
-        return diminutives.study(
+        return diminutives.chapter(
             self.lexicon, self._predictions("folds"), self._rules(), self._accuracies(), fits
         )
 
     def _predictions(self, test: str) -> pl.DataFrame:
-        recipes = {run: recipe for recipe, run in self.runs if not recipe.by_head}
+        recipes = {run: recipe for recipe, run in self.runs if "test" in recipe.options}
         rows = self.bench.select(
             """SELECT run, config, item, attested_class, predicted_class, class_correct
                FROM predictions WHERE list_contains($runs, run) AND test = $test

@@ -89,7 +89,7 @@ def test_table_5_has_the_store_s_accuracies(replicated):
     total = pl.read_csv(folder / "diminutives-table-5.csv").filter(suffix="total")
     stored = bench.sql(
         """SELECT class_accuracy FROM scores JOIN runs USING (run)
-           WHERE test = 'folds' AND learner IN ('mgl', 'c45') ORDER BY ranking"""
+           WHERE test = 'folds' AND task LIKE '%10%' ORDER BY ranking"""
     )
     ours = [total[f"accuracy_{model}"][0] for model in published.MODELS]
     assert ours == pytest.approx(stored["class_accuracy"].to_list())

@@ -9,7 +9,7 @@ from lexdb.experiments import figures
 from lexdb.experiments.evaluation import ALL, SCORED_ONLY
 from lexdb.experiments.replication import published
 from lexdb.experiments.replication.published import CONFIDENCE
-from lexdb.experiments.replication.report import Column, Finding, Plate, Study, Table, positive
+from lexdb.experiments.replication.report import Chapter, Column, Finding, Plate, Table, positive
 from lexdb.experiments.statistics import wilson
 
 CORRELATES = "mgl's confidence correlates with people's ratings"
@@ -33,7 +33,7 @@ class Fit:
     """People's order of preference for each wug."""
 
 
-def add(study: Study, fits: list[Fit]) -> None:
+def add(study: Chapter, fits: list[Fit]) -> None:
     """Add what the wug sets show, and what cannot be shown without ratings."""
     for number, fit in enumerate(fits, 1):
         end = f"-{number}" if len(fits) > 1 else ""

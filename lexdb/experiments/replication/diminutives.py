@@ -15,10 +15,10 @@ from lexdb.experiments.replication.published import (
     TOTAL,
 )
 from lexdb.experiments.replication.report import (
+    Chapter,
     Column,
     Finding,
     Plate,
-    Study,
     Table,
     accuracy_table,
     points,
@@ -31,15 +31,15 @@ from lexdb.lexicon import Lexicon
 ABOUT = 0.02  # how far an accuracy may fall short of one that is called "about" as high
 
 
-def study(
+def chapter(
     lexicon: Lexicon,
     predictions: pl.DataFrame,
     rules: pl.DataFrame | None,
     accuracies: pl.DataFrame,
     wug_sets: list[diminutive_wugs.Fit],
-) -> Study:
+) -> Chapter:
     """`predictions` are each model's over ten folds, and `rules` cover the example, best first."""
-    result = Study(
+    result = Chapter(
         "diminutives",
         "Minimal generalization of diminutives",
         published.DIMINUTIVE_PAPER,

@@ -8,21 +8,21 @@ from lexdb.experiments import figures, grid_analysis
 from lexdb.experiments.grid_analysis import Grid
 from lexdb.experiments.replication import published
 from lexdb.experiments.replication.plural_findings import SEVERAL_SYLLABLES, Task, findings
-from lexdb.experiments.replication.report import Column, Plate, Study, Table, accuracy_table
+from lexdb.experiments.replication.report import Chapter, Column, Plate, Table, accuracy_table
 from lexdb.lexicon import Lexicon
 
 
-def study(
+def chapter(
     lexicon: Lexicon,
     tasks: list[Task],
     gain_ratios: pl.DataFrame,
     examples: pl.DataFrame,
     accuracies: pl.DataFrame,
-) -> Study:
+) -> Chapter:
     """`gain_ratios` and `examples`, some words' features, are those of each alignment."""
     lexical, *wugs = tasks
     held_out = lexical.paper.scores["items"][0]
-    result = Study(
+    result = Chapter(
         "plurals",
         "Memory-based learning of plurals",
         published.PLURAL_PAPER,

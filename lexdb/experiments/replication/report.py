@@ -1,7 +1,7 @@
 """What a report is made of, and writing it: one HTML page, and a file for each table and figure."""
 
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 from itertools import groupby
@@ -93,6 +93,9 @@ class Table:
         cells = ([c.text(row) for c in self.columns] for row in self.rows.iter_rows(named=True))
         return [list(rows) for _, rows in groupby(cells, key=lambda row: row[0])]
 
+    def files(self, stem: str) -> dict[str, bytes]:
+        return {f"{stem}.csv": _csv(self.rows)}
+
 
 @dataclass(frozen=True)
 class Plate:
@@ -104,9 +107,16 @@ class Plate:
     figure: Figure
     published: str = ""
 
+    @property
+    def pixels(self) -> int:
+        return round(self.figure.get_figwidth() * PIXELS_PER_INCH)
+
+    def files(self, stem: str) -> dict[str, bytes]:
+        return {f"{stem}.{format_}": render(self.figure, format_) for format_ in ("svg", "pdf")}
+
 
 @dataclass
-class Study:
+class Chapter:
     """One paper's part of the report."""
 
     name: str
@@ -119,6 +129,7 @@ class Study:
     exhibits: list[Table | Plate] = field(default_factory=list)
     commands: dict[str, str] = field(default_factory=dict)
     """The command that makes each run, by the run's name."""
+    files: dict[str, bytes] = field(default_factory=dict)
 
     def count(self, verdict: Verdict) -> int:
         return sum(finding.verdict == verdict for finding in self.findings)
@@ -130,7 +141,8 @@ def accuracy_table(rows: pl.DataFrame, caption: str) -> Table:
         "accuracy",
         "Baselines, and accuracy with compound heads held out",
         "A held-out compound usually has its head, or another compound of it, among the words "
-        f"learned from. Holding out all words with one head together removes that help. {caption}",
+        f"learned from. Holding out all words with one head together removes that help. "
+        f"There are two folds, so each model learns from half of the lexicon. {caption}",
         rows,
         [
             Column("", "Model", "{model}"),
@@ -143,25 +155,12 @@ def accuracy_table(rows: pl.DataFrame, caption: str) -> Table:
     )
 
 
-def findings(studies: Sequence[Study]) -> pl.DataFrame:
+def findings(studies: Sequence[Chapter]) -> pl.DataFrame:
     return pl.DataFrame([{"study": s.name, **vars(f)} for s in studies for f in s.findings])
 
 
-def contents(studies: Sequence[Study]) -> Iterator[tuple[str, bytes]]:
-    """The name and content of each file. The page comes last, and needs none of the others."""
-    images = {}
-    for study in studies:
-        for exhibit in study.exhibits:
-            name = f"{study.name}-{exhibit.name}"
-            if isinstance(exhibit, Table):
-                yield f"{name}.csv", _csv(exhibit.rows)
-                continue
-            svg = render(exhibit.figure, "svg")
-            width = round(exhibit.figure.get_figwidth() * PIXELS_PER_INCH)
-            images[name] = {"data": b64encode(svg).decode(), "width": width}
-            yield f"{name}.svg", svg
-            yield f"{name}.pdf", render(exhibit.figure, "pdf")
-    yield "findings.csv", _csv(findings(studies))
+def contents(studies: Sequence[Chapter]) -> dict[str, bytes]:
+    """Each file by its name. The page needs none of the others."""
     template = jinja2.Template(
         files(__package__).joinpath(PAGE).read_text("utf-8"),
         autoescape=True,
@@ -169,8 +168,11 @@ def contents(studies: Sequence[Study]) -> Iterator[tuple[str, bytes]]:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    page = template.render(studies=studies, images=images, verdicts=VERDICTS, version=__version__)
-    yield PAGE, page.encode()
+    page = template.render(
+        studies=studies, verdicts=VERDICTS, version=__version__, base64=b64encode
+    )
+    exhibits = {name: content for study in studies for name, content in study.files.items()}
+    return exhibits | {"findings.csv": _csv(findings(studies)), PAGE: page.encode()}
 
 
 def _csv(rows: pl.DataFrame) -> bytes:
