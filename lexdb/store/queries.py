@@ -41,7 +41,7 @@ def batches(connection: Connection, query: str, write: bool) -> Iterator[pl.Data
         if not write and any(statement.type in CHANGES for statement in statements):
             raise LexdbError(READ_ONLY)
         for statement in statements[:-1]:
-            connection.execute(statement.query)
+            connection.execute(statement.query).fetchall()
         rows = connection.sql(statements[-1].query)
         if rows is None:
             yield pl.DataFrame()

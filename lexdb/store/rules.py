@@ -33,11 +33,12 @@ class Grammar:
             ORDER BY rank"""
 
 
-def default_run(connection: Connection, learner: str, lexicon_id: int) -> str | None:
+def default_run(connection: Connection, learner: str, lexicon: str) -> str | None:
     """The name of the run with a learner's default settings on a whole lexicon."""
     rows = connection.execute(
-        f"""SELECT run FROM stored.runs WHERE finished AND is_default
-            AND learner = {literal(learner)} AND lexicon_id = {lexicon_id} ORDER BY run_id DESC"""
+        f"""SELECT run FROM stored.runs JOIN stored.lexicons USING (lexicon_id)
+            WHERE finished AND is_default AND learner = {literal(learner)}
+                AND listed AND lexicon = {literal(lexicon)} ORDER BY run_id DESC"""
     ).fetchall()
     return rows[0][0] if rows else None
 
