@@ -46,11 +46,19 @@ def rules(
     """
     bench = lexdb.open(db)
     with progress_bar(f"{learner} on {lexicon}") as progress:
-        run = bench.rules_run(lexicon, run=run, learner=learner, progress=progress, **settings)
-    if rule is not None:
-        show(bench.rule_entries(run, rule, config, fold).sort("hit", "item"), format_)
+        rows = bench.rules(
+            lexicon,
+            word,
+            run=run,
+            learner=learner,
+            config=config,
+            fold=fold,
+            progress=progress,
+            **settings,
+        )
+    if rule is not None and len(rows):
+        show(bench.rule_entries(rows["run"][0], rule, config, fold).sort("hit", "item"), format_)
         return
-    rows = bench.rules(lexicon, word, run=run, config=config, fold=fold)
     if format_ != "table":
         show(rows.drop("before", "matched", "after", strict=False), format_)
     elif word is None:

@@ -145,7 +145,7 @@ class _Compiler:
         elements = [e for e in elements if not _is(e, "CONDITION")]
         self._check_places(elements)
         skipped = "" if self._is_literal(elements + removed, elements, conditions) else self._marks
-        left, right = [], []
+        regexes = []
         slot = next((at for at, e in enumerate(elements) if _is(e, "SLOT")), len(elements))
         for at, element in enumerate(elements):
             if _is(element, "EDGE"):
@@ -154,11 +154,16 @@ class _Compiler:
                 regex = ".*?" if 0 < at < len(elements) - 1 else ""
             else:
                 regex = "" if at == slot else self._regex(element, skipped)
-            (left if at < slot else right).append(regex)
+            regexes.append(regex)
         # A skipped mark before the removed string is kept.
         target = "".join(self._regex(element, skipped) for element in removed)
         kept = skipped if target.startswith(skipped) else ""
-        parts = (".*?", "".join(left) + kept, target.removeprefix(kept), "".join(right))
+        parts = (
+            ".*?",
+            "".join(regexes[:slot]) + kept,
+            target.removeprefix(kept),
+            "".join(regexes[slot:]),
+        )
         located = "^" + "".join(f"({part})" for part in parts)
         return (located, *filter(None, map(self._condition, conditions)))
 

@@ -1,6 +1,7 @@
 """Rules and patterns."""
 
 import polars as pl
+from duckdb import DuckDBPyConnection as Connection
 
 from lexdb.errors import LexdbError, unknown
 from lexdb.learners import LEARNERS, learner_named
@@ -8,7 +9,7 @@ from lexdb.lexicon import Lexicon
 from lexdb.phonology import changes
 from lexdb.store import rules as stored_rules
 from lexdb.words import resolve
-from lexdb.workbench.core import log
+from lexdb.workbench.predicting import one_config
 from lexdb.workbench.running import Progress, Running
 
 CUT = ("before", "matched", "after")
@@ -33,60 +34,33 @@ class Rules(Running):
 
         Without `run`, they are learned from the whole lexicon when first needed.
         """
-        name = self.rules_run(lexicon, run=run, learner=learner, progress=progress, **settings)
-        record = self.finished_run(name)
-        known = self.lexicon(record.lexicon_id)
-        if known.name != lexicon:
-            raise LexdbError(f"The run {name} learned from {known.name}, not from {lexicon}.")
-        words = None if word is None else resolve(known, [word]).unique("base", maintain_order=True)
-        with self.store.reading() as connection:
-            grammar = stored_rules.grammar(connection, record, config, fold)
-            if words is None:
-                rows = stored_rules.listed(connection, grammar)
-            else:
-                rows = pl.concat(
-                    _applied(
-                        stored_rules.matching(connection, grammar, base), grammar, known, entry
-                    )
-                    for base, entry in zip(words["base"], words.iter_slices(1), strict=True)
-                )
-        return rows.with_columns(
-            examples=_named(known, "hit_items"), exceptions=_named(known, "exception_items")
-        ).drop("hit_items", "exception_items")
-
-    def rules_run(
-        self,
-        lexicon: str,
-        *,
-        run: str | None = None,
-        learner: str = "mgl",
-        progress: Progress = lambda done, total: None,
-        **settings: object,
-    ) -> str:
-        """The name of the run that `rules` reads, which is made if need be."""
         if run and settings:
             raise LexdbError("A run has its own settings. Choose among them with --config.")
-        if run:
-            return run
-        if learner == "mgl" and "rules" in settings:
-            learner = "rulelist"
+        learner = "rulelist" if "rules" in settings else learner
         if not learner_named(learner).has_rules:
             raise unknown("rule learner", learner, (n for n, e in LEARNERS.items() if e.has_rules))
-        lexicon_id = self.lexicon_id(lexicon)
-        if not settings:
-            with self.store.reading() as connection:
-                if name := stored_rules.default_run(connection, learner, lexicon_id):
-                    return name
-            log.info("Learning the %s rules of %s. They are kept for next time.", learner, lexicon)
-        return self.store_run(learner, lexicon, progress=progress, **settings)  # type: ignore[arg-type]
+        # Opening the store takes longer than reading rules, so all the reads share one opening.
+        with self.store.reading() as connection:
+            if not run and not settings:
+                run = stored_rules.default_run(connection, learner, lexicon)
+            if run:
+                grammar = stored_rules.grammar(connection, self.finished_run(run), config, fold)
+                known = self.lexicon(grammar.run.lexicon_id)
+                if known.name != lexicon:
+                    raise LexdbError(f"The run {run} learned from {known.name}, not {lexicon}.")
+                return _listed(connection, grammar, known, word)
+        if word is not None:  # so that a mistyped word is refused before the wait
+            resolve(self.lexicon(lexicon), [word])
+        one_config(learner_named(learner), self.lexicon(lexicon), settings)
+        run = self.store_run(learner, lexicon, progress=progress, **settings)  # type: ignore[arg-type]
+        return self.rules(lexicon, word, run=run, config=config, fold=fold)
 
     def rule_entries(
         self, run: str, rule: int, config: int = 1, fold: int | None = None
     ) -> pl.DataFrame:
         """The entries in a rule's scope, with the form that it gives each. See the column hit."""
-        record = self.finished_run(run)
         with self.store.reading() as connection:
-            grammar = stored_rules.grammar(connection, record, config, fold)
+            grammar = stored_rules.grammar(connection, self.finished_run(run), config, fold)
             return stored_rules.entries(connection, grammar, rule)
 
     def find(self, lexicon: str, pattern: str) -> pl.DataFrame:
@@ -111,6 +85,22 @@ class Rules(Running):
         counts = entries.group_by("class").len("entries")
         shares = counts.with_columns(share=pl.col("entries") / pl.sum("entries"))
         return shares.sort("entries", "class", descending=[True, False])
+
+
+def _listed(
+    connection: Connection, grammar: stored_rules.Grammar, lexicon: Lexicon, word: str | None
+) -> pl.DataFrame:
+    if word is None:
+        rules = stored_rules.listed(connection, grammar)
+    else:
+        words = resolve(lexicon, [word]).unique("base", maintain_order=True)
+        rules = pl.concat(
+            _applied(stored_rules.matching(connection, grammar, base), grammar, lexicon, entry)
+            for base, entry in zip(words["base"], words.iter_slices(1), strict=True)
+        )
+    return rules.with_columns(
+        examples=_named(lexicon, "hit_items"), exceptions=_named(lexicon, "exception_items")
+    ).drop("hit_items", "exception_items")
 
 
 def _applied(

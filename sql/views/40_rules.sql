@@ -1,9 +1,11 @@
-CREATE OR REPLACE VIEW stored.measured_rules AS -- Rules with what follows from their scope and hits
+CREATE OR REPLACE VIEW stored.measured_rules AS -- Rules with what follows from their counts, and the segments that they span
 SELECT
     *,
     hits / nullif(scope, 0) AS reliability,
     CASE WHEN scope > 1 THEN scope / ln(greatest(scope, 2)) END AS tolerance,
-    hits > 2 AND hits > scope - hits AND scope - hits <= tolerance AS productive
+    hits > 2 AND hits > scope - hits AND scope - hits <= tolerance AS productive,
+    (left_class IS NOT NULL)::INTEGER AS lead,
+    lead + length(focus) + (right_class IS NOT NULL)::INTEGER AS span
 FROM stored.rules;
 
 CREATE OR REPLACE VIEW rules AS -- The rules of each config and fold: learned ones and a linguist's
@@ -51,21 +53,18 @@ CREATE OR REPLACE MACRO stored.unpacked(word, a) AS -- A packed word, written ou
         'string_agg', ''
     ));
 
-CREATE OR REPLACE MACRO stored.fits(rest, nearest, class, closed) AS -- Whether what lies beyond a rule's focus suits that side
-    CASE WHEN class IS NULL THEN NOT closed OR rest = ''
-        ELSE rest <> '' AND contains(class, rest[nearest]) AND (NOT closed OR length(rest) = 1) END;
-
 -- Where a rule's leftmost match, its slot, the rest and the match's end lie in a word, or null.
 -- Python compiles rules; this only matches what it stored.
 CREATE OR REPLACE MACRO stored.cuts(r, word) AS -- Four offsets
     CASE WHEN r.focus IS NOT NULL THEN [
-        [start - sign(length(coalesce(r.left_class, ''))), start + r.slot,
-            start + r.slot + length(r.removed),
-            start + length(r.focus) + sign(length(coalesce(r.right_class, '')))]
-        FOR start IN range(length(word) - length(r.focus) + 1)
-        IF starts_with(word[start + 1:], r.focus)
-            AND stored.fits(word[:start], -1, r.left_class, r.left_closed)
-            AND stored.fits(word[start + length(r.focus) + 1:], 1, r.right_class, r.right_closed)
+        [start, start + r.lead + r.slot, start + r.lead + r.slot + length(r.removed), start + r.span]
+        FOR start IN range(
+            CASE WHEN r.right_closed THEN length(word) - r.span ELSE 0 END,
+            CASE WHEN r.left_closed THEN 1 ELSE length(word) - r.span + 1 END
+        )
+        IF length(word) >= r.span AND substr(word, start + r.lead + 1, length(r.focus)) = r.focus
+            AND coalesce(contains(r.left_class, substr(word, start + 1, 1)), true)
+            AND coalesce(contains(r.right_class, substr(word, start + r.span, 1)), true)
     ][1]
     WHEN list_bool_and([regexp_matches(word, regex) FOR regex IN r.regexes]) THEN [
         length(regexp_replace(regexp_extract(word, r.regexes[1]), r.regexes[1], parts))
@@ -118,9 +117,12 @@ CREATE OR REPLACE MACRO rules_covering(lexicon, word, run := NULL) AS TABLE -- (
 WITH
 given(name, typed, run_name) AS (SELECT lexicon, nfc_normalize(trim(word)), run::VARCHAR),
 chosen AS MATERIALIZED (
-    SELECT r.run_id, r.run AS run_name, r.learner, a, typed, regexp_matches(typed, '/.*/$') AS transcribed,
-        regexp_extract(typed, '^[^/]*?(?:=|$)').rtrim('=') AS spelled,
-        regexp_extract(typed, '/(.*)/$', 1) AS sounds
+    SELECT r.run_id, r.run AS run_name, r.learner, a, typed,
+        -- A bare word is a spelling, unless the lexicon has none or is written in its letters.
+        CASE WHEN typed LIKE '%/%/' THEN regexp_extract(typed, '/(.*)/$', 1)
+            WHEN a.inventory LIKE 'letters%' THEN lower(typed)
+            WHEN a.lexicon_id NOT IN (SELECT lexicon_id FROM stored.entries WHERE base_spelling IS NOT NULL)
+                THEN typed END AS sounds
     FROM given
     LEFT JOIN (stored.finished_runs r JOIN stored.alphabets a USING (lexicon_id))
         ON a.lexicon = name AND coalesce(r.run = given.run_name, r.is_default AND r.learner = 'mgl' AND a.listed)
@@ -128,12 +130,16 @@ chosen AS MATERIALIZED (
         WHEN given.run_name IS NULL THEN error(name || ' has no rules yet. Make them with: lexdb rules ' || name)
         ELSE error('There is no finished run ' || given.run_name || ' on ' || name || '. See the view runs.') END
 ),
-asked AS MATERIALIZED (SELECT *, stored.packed(sounds, a) AS packed FROM chosen),
+asked AS MATERIALIZED (
+    SELECT *, stored.packed(sounds, a) AS packed,
+        CASE WHEN sounds IS NULL THEN typed ELSE regexp_extract(typed, '^([^/]+)=/', 1) END AS spelled
+    FROM chosen
+),
 known AS (
     SELECT packed_base AS base, item
     FROM asked JOIN stored.entries e ON e.lexicon_id = a.lexicon_id
     WHERE variant = 1 AND (spelled = '' OR lower(base_spelling) = lower(spelled))
-        AND (NOT transcribed OR packed IN (packed_base, translate(packed_base, a.marks, '')))
+        AND (sounds IS NULL OR packed IN (packed_base, translate(packed_base, a.marks, '')))
     QUALIFY rank() OVER (ORDER BY base_spelling = spelled DESC) = 1
 ),
 question AS MATERIALIZED (
@@ -193,12 +199,19 @@ SELECT inventory_id, code, regexp_replace(name, '[\s\[\]\\,<>=]|^[-+−]', '_', 
 FROM (
     SELECT inventory_id, code, unnest(feature_names) AS name, unnest(feature_values) AS level
     FROM stored.segments JOIN stored.inventories USING (inventory_id)
+    UNION ALL
+    SELECT inventory_id, code, 'sonority', CASE WHEN role IN ('consonant', 'vowel') THEN sonority END
+    FROM stored.segments JOIN stored.inventories USING (inventory_id)
+    WHERE NOT list_contains(feature_names, 'sonority')
 );
 
 CREATE OR REPLACE MACRO natural_class(lexicon, features) AS TABLE -- (lexicon, features): the segments that have features such as '+syllabic -long' or 'height>=1'
 WITH
 given(name, wanted) AS (SELECT lexicon, regexp_extract_all(features, '[^\s\[\],]+')),
-alphabet AS (SELECT inventory_id, wanted FROM given JOIN stored.lexicons l ON l.lexicon = name AND l.listed),
+alphabet AS (
+    SELECT inventory_id, wanted FROM given LEFT JOIN stored.lexicons l ON l.lexicon = name AND l.listed
+    WHERE CASE WHEN l.listed THEN true ELSE error('Unknown lexicon ' || name || '. See the view lexicons.') END
+),
 terms AS (
     SELECT inventory_id, term, regexp_extract(term, '^[-+]?([^<>=]+)', 1) AS feature,
         CASE term[1] WHEN '+' THEN '>' WHEN '-' THEN '=' ELSE regexp_extract(term, '[<>=]+') END AS relation,

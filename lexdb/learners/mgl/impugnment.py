@@ -1,5 +1,6 @@
 """Impugnment: a rule is worth no more than what it achieves outside any narrower rule."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from math import sqrt
@@ -21,11 +22,11 @@ def upper_limits(grammar: Grammar, level: float) -> NDArray[np.float64]:
     safe = min(_upper(scope, scope, t[scope - 1]) for scope in range(2, MOST_FREEDOM + 2))
     exposed = ((grammar.hits < grammar.scopes) | (np.array(limits) > safe)).tolist()
     for wanted, rules in _by_change(grammar, exposed):
-        rules.sort(key=itemgetter(4), reverse=True)
+        rules.sort(key=itemgetter(4, 3), reverse=True)
         lefts, rights = [rule[1] for rule in rules], [rule[2] for rule in rules]
-        counts = [rule[3:] for rule in rules]
+        counts = list(map(itemgetter(4, 3), rules))
         for _, _, placed, (rows, left, right) in cells(grammar.sides, wanted, lefts, rights):
-            narrower = _Narrower([counts[row] for row in rows], t)
+            narrower = _Narrower([counts[row] for row in reversed(rows)], t)
             for number, (before, after) in enumerate(placed.tails, placed.first):
                 if exposed[number] and len(rows) > 1:
                     covered, (scope, hits) = left[before] & right[after], grammar.rules[number][3:]
@@ -52,7 +53,7 @@ def _by_change(
 
 
 class _Narrower(dict[int, int]):
-    """The scope and hits of a cell's rules, most hits first.
+    """The hits and scope of a cell's rules, by bit, and so in rising order.
 
     For any number, it holds the subset with fewer exceptions.
     """
@@ -64,33 +65,28 @@ class _Narrower(dict[int, int]):
 
     def __missing__(self, count: int) -> int:
         if self._exceptions is None:
-            self._exceptions = np.array([n - hits for n, hits in reversed(self._counts)], np.int32)
+            self._exceptions = np.array([scope - hits for hits, scope in self._counts], np.int32)
         fewer = np.packbits(self._exceptions < count, bitorder="little")
         self[count] = subset = int.from_bytes(fewer.tobytes(), "little")
         return subset
 
     def lowest(self, whole_scope: int, whole_hits: int, covered: int, limit: float) -> float:
-        """Lower `limit` by the covered rules, trying only those that no other one outdoes.
-
-        With t at its least, a limit below 1 rises with the hits left over and falls with the
-        exceptions left over. That bounds what the untried rules can do.
-        """
+        """Lower `limit` by the covered rules, trying only those that could."""
         counts, t, least = self._counts, self._t, self._t[-1]
         exceptions = whole_scope - whole_hits
+        # An internal rule that applies further left than a narrower one can have fewer hits.
+        covered &= (1 << bisect_left(counts, (whole_hits + 1, 0))) - 1
         while covered:
-            top = covered.bit_length()
-            covered ^= 1 << top - 1
-            narrow_scope, narrow_hits = counts[-top]
+            narrow_hits, narrow_scope = narrow = counts[covered.bit_length() - 1]
             hits, scope = whole_hits - narrow_hits, whole_scope - narrow_scope
-            # An internal rule can apply further left than a narrower one, and so lose its hits.
-            if not scope or not 0 <= hits <= scope:
-                continue
-            if _upper(hits, hits + exceptions, least) >= limit:
-                break
-            if scope > 1:
+            if scope > 1 and scope >= hits:
                 limit = min(limit, _upper(hits, scope, t[min(scope - 1, MOST_FREEDOM)]))
-            if _upper(hits, scope, least) >= limit:
-                covered &= self[narrow_scope - narrow_hits]
+            # The untried rules leave at least these hits, so they must leave this many exceptions.
+            rise = least * sqrt((1 - limit) * (hits + 0.5))
+            needed = int((hits + 0.5 + rise) / limit - hits)
+            if needed > exceptions:
+                break
+            covered &= self[exceptions - needed + 1] & (1 << bisect_left(counts, narrow)) - 1
         return limit
 
 

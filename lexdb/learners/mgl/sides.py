@@ -25,7 +25,8 @@ MAX_CLASSES, MAX_RULES = 700_000, 5_000_000
 CLOSED = 1
 
 Context = tuple[str, str]
-Key, Value = TypeVar("Key"), TypeVar("Value")
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 
 
 def too_many(what: str, limit: int) -> LexdbError:

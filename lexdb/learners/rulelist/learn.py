@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 import polars as pl
 
@@ -20,21 +21,14 @@ def describe(
     lexicon: Lexicon, tests: Sequence[Lexicon], configs: Mapping[int, Config]
 ) -> dict[str, pl.DataFrame]:
     for config in configs.values():
-        _compiled(config, lexicon)
+        _compiled(lexicon, config["rules"], config["rules_text"])
     return {}
 
 
 def learn(job: Job) -> Result:
     [(number, config)] = job.configs.items()
-    rules = _compiled(config, job.train)
-    entries = job.train.entries.drop_nulls("derived").sort(
-        -pl.col("frequency").fill_null(0), "item"
-    )
-    rows = [
-        _measured(rule, taken, job.train)
-        for rule, taken in zip(rules, _divided(rules, entries), strict=True)
-    ]
-    tables = rule_tables(number, pl.concat(rows))
+    rules, measured = _learned(job.train, config["rules"], config["rules_text"])
+    tables = rule_tables(number, measured)
     tested = _divided(rules, job.test.select("base").with_row_index("row"))
     candidates = pl.concat(
         taken.with_columns(pl.lit(None).alias("class"), config=number, score=pl.lit(score))
@@ -43,14 +37,21 @@ def learn(job: Job) -> Result:
     return Result.from_candidates(job, candidates, True, tables)
 
 
-def _compiled(config: Config, lexicon: Lexicon) -> list[WrittenRule]:
+@lru_cache(maxsize=2)
+def _learned(lexicon: Lexicon, name: str, text: str) -> tuple[list[WrittenRule], pl.DataFrame]:
+    rules = _compiled(lexicon, name, text)
+    entries = lexicon.entries.drop_nulls("derived").sort(-pl.col("frequency").fill_null(0), "item")
+    divided = zip(rules, _divided(rules, entries), strict=True)
+    return rules, pl.concat(_measured(rule, taken, lexicon) for rule, taken in divided)
+
+
+def _compiled(lexicon: Lexicon, name: str, text: str) -> list[WrittenRule]:
     """A line is a rule, unless it is empty or begins with #."""
-    name, text = config["rules"], config["rules_text"]
     if name == AUTO:
         if lexicon.name not in SHIPPED:
             raise LexdbError(f"No rules ship for {lexicon.name}. Give yours with --rules FILE.")
         name, text = lexicon.name, read_rules(lexicon.name)
-    rules, mistakes = [], []
+    rules, mistakes = [], list[str]()
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         if line and not line.startswith("#") and len(mistakes) < MISTAKES_SHOWN:
             try:
