@@ -4,6 +4,7 @@ import itertools
 import random
 import shutil
 import statistics
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -85,7 +86,8 @@ def replay(
 
 def measure(folder: Path) -> Iterator[Row]:
     if not shutil.which("timbl"):
-        raise FileNotFoundError("timbl is not installed")
+        print("Skipping TiMBL: timbl is not installed.", file=sys.stderr)
+        return
     bench = lexdb.open(folder / "lexdb.duckdb")
     bench.run("mbl", "nl-plural", holdout=0.01)  # compiles, if that is still to do
     yield _grid(folder)

@@ -5,7 +5,7 @@ import typer
 import lexdb
 
 from ..options import Db, Format, Hide, LexiconName, Word, with_settings
-from ..output import show
+from ..output import say, show
 
 PANEL = "Ask about words"
 
@@ -25,4 +25,7 @@ def neighbours(
     """Show the stored words that vote on a word, with each feature's part of their distance."""
     bench = lexdb.open(db)
     ask = bench.encoding if encoding else bench.neighbours
-    show(ask(lexicon, word, hide=hide, **settings), format_)
+    rows = ask(lexicon, word, hide=hide, **settings)
+    show(rows, format_)
+    if not (hide or encoding) and rows["distance"].min() == 0:
+        say("A known word is its own nearest neighbour. To see what analogy would do, add --hide.")

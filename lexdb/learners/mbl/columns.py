@@ -29,7 +29,11 @@ class Cells(NamedTuple):
 
 def distinct(keys: Integers) -> tuple[Integers, Integers, Integers]:
     """For each distinct key in order, a row that has it and how many do; and each row's number."""
-    _, numbers, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    if keys.max(initial=0) < 4 * len(keys):  # counting is quicker than sorting
+        counts = np.bincount(keys)
+        numbers, counts = (np.cumsum(counts > 0) - 1).take(keys), counts[counts > 0]
+    else:
+        _, numbers, counts = np.unique(keys, return_inverse=True, return_counts=True)
     rows = np.empty(len(counts), np.int64)
     rows[numbers] = np.arange(len(keys))
     return rows, counts, numbers
