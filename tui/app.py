@@ -1,6 +1,7 @@
 """The frame around the screens: moving between them, going back, and watching the store."""
 
 import logging
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -13,6 +14,7 @@ from textual.containers import Horizontal
 from textual.widgets import ContentSwitcher, Footer, Select, Static, Tab, Tabs
 
 from lexdb.cli.output import cell, printable
+from lexdb.learners import LEARNERS
 from lexdb.workbench import Workbench
 
 from .dialogs import HELP, Prompt, Reader
@@ -75,12 +77,13 @@ class Lexdb(App[None]):
         self.bench, self.lexicon, self.history = bench, lexicon, history
         self.question = Question()
         self.ipa = False
-        self.newest_run = ""
+        self.newest_run = self._warmed = ""
+        self.wanted_rule: Row | None = None
         self.lexicons = self.runs = pl.DataFrame()
         self._trail: list[tuple[str, str, Question]] = []
         self._stamp: object = None
         self._pages = {name: page(name) for name, page in PAGES.items()}
-        self._switcher = ContentSwitcher(*self._pages.values(), initial="lexicon")
+        self._switcher = ContentSwitcher(self._pages["lexicon"], initial="lexicon")
         self._tabs = Tabs(
             *(
                 Tab(f"[dim]F{key}[/] {page.TITLE}", id=f"to-{name}")
@@ -166,13 +169,20 @@ class Lexdb(App[None]):
 
     def go(self, page: str, lexicon: str = "", question: Question | None = None) -> None:
         """Go to a screen, leaving a way back."""
+        self.call_later(self.action_go, page, lexicon, question)
+
+    async def action_go(
+        self, page: str, lexicon: str = "", question: Question | None = None
+    ) -> None:
         here = (str(self.page.id), self.lexicon, self.question)
         there = (page, lexicon or self.lexicon, question or self.question)
         if there != here:
             self._trail.append(here)
-            self._arrive(*there)
+            await self._arrive(*there)
 
-    def _arrive(self, page: str, lexicon: str, question: Question) -> None:
+    async def _arrive(self, page: str, lexicon: str, question: Question) -> None:
+        if not self._pages[page].is_mounted:
+            await self._switcher.add_content(self._pages[page])
         self.screen.minimize()
         if self.focused and self.page in self.focused.ancestors:
             self.page.left_at = self.focused
@@ -183,22 +193,25 @@ class Lexdb(App[None]):
         self.choose(lexicon)
         self.screen.set_focus(self.page.left_at or self.page.first_focus())
 
-    def open_rule(self, rule: Row) -> None:
-        self.query_one(RulesPage).wanted = rule
-        self.go("rules")
-
     def warm(self) -> None:
-        self.query_one(WordPage).warm()
+        """Let each learner in turn learn the lexicon, before a word is opened."""
+        lexicon, learners = self.lexicon, list(LEARNERS)
+
+        def ask_next(_: object = None) -> None:
+            if learners and lexicon == self.lexicon:
+                work = partial(self.bench.warm, lexicon, learners.pop(0))
+                self._pages["lexicon"].fetch("warm", work, ask_next, ask_next)
+
+        if lexicon != self._warmed:
+            self._warmed = lexicon
+            ask_next()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "go" or len(self.screen_stack) == 1
 
-    def action_go(self, page: str) -> None:
-        self.go(page)
-
     async def action_back(self) -> None:
         if self._trail:
-            self._arrive(*self._trail.pop())
+            await self._arrive(*self._trail.pop())
         else:
             self.action_search()
 
@@ -217,7 +230,7 @@ class Lexdb(App[None]):
         self.say("Transcriptions are in " + ("IPA." if self.ipa else "the inventory's symbols."))
         for table in self.query(Table):
             table.repaint()
-        self.query_one(WordPage).repaint()
+        self._pages["word"].repaint()
 
     def action_zoom(self) -> None:
         if self.screen.maximized:

@@ -34,7 +34,9 @@ class Field(HorizontalGroup):
         super().__init__(
             Label(name.replace("_", " "), classes="name"),
             self.input,
-            Label(", ".join(choices) or help, classes="about", markup=False),
+            Label(
+                f"{', '.join(choices)}. {help}" if choices else help, classes="about", markup=False
+            ),
             name=name,
         )
 

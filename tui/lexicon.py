@@ -10,8 +10,9 @@ from textual.containers import HorizontalGroup, Vertical
 from textual.widgets import Input
 
 from lexdb.phonology.inventory import Inventory
+from lexdb.workbench.rules import CUT
 
-from .page import CUT, Page, boxed, typed
+from .page import Page, boxed, typed
 from .table import Table, bar, without_empty
 
 SHOWN_FIRST = ("base_spelling", "base", "class", "derived_spelling", "derived", "frequency")
@@ -90,10 +91,9 @@ class LexiconPage(Page):
             self.table("classes").show(
                 classes,
                 {"share": lambda row: bar(row["share"], 4).append(f"{row['share']:5.0%}")},
-                cursor=names.index(class_) if class_ in names else 0,
+                cursor=names.index(class_) if class_ in names else None,
             )
-            if not self.app.question.word:
-                self.app.warm()
+            self.app.warm()
 
         def fail(error: str) -> None:
             entries.entitle(name)

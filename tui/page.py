@@ -1,8 +1,10 @@
 """What the screens share: a way to ask the workbench without ever keeping the keys waiting."""
 
 import asyncio
+import re
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -16,7 +18,9 @@ from textual.widgets import Input
 from lexdb.cli.output import printable
 from lexdb.errors import LexdbError
 from lexdb.phonology.inventory import Inventory
+from lexdb.phonology.pattern_writing import OPERATOR
 from lexdb.workbench import Workbench
+from lexdb.workbench.rules import CUT
 
 from .table import Painter, Row, Table
 
@@ -27,7 +31,7 @@ Answer = TypeVar("Answer")
 
 PATIENCE = 0.4  # seconds before an old answer gives way to "Working…"
 TRANSCRIBED = ("derived", "form", "predicted_form", "attested_form")
-CUT = ("before", "matched", "after")  # a base, cut where a pattern matched
+TOKEN = re.compile(r"(?P<features>\[[^\]]*[-+<>=][^\]]*\][*?+]?|\][*?+]?)|[^\s\[\]]+")
 
 
 def typed(row: Row) -> str:
@@ -140,7 +144,8 @@ class Page(Worked):
     def written(self, inventory: Inventory, form: str | None) -> str:
         """A transcription in the symbols that are switched on."""
         if form and self.app.ipa and inventory.segments:
-            return inventory.unpack(inventory.parse(form), ipa=True)
+            with suppress(LexdbError):  # an outside model's form may be anything
+                return inventory.unpack(inventory.parse(form), ipa=True)
         return form or ""
 
     def transcriptions(self, inventory: Inventory) -> dict[str, Painter]:
@@ -154,4 +159,12 @@ class Page(Worked):
             parts = [Text(before), Text(matched or "_", "match"), Text(after)]
             return Text(inventory.separator).join(filter(None, parts))
 
-        return {column: painter(column) for column in TRANSCRIBED} | {"base": base}
+        def token(match: re.Match[str]) -> str:
+            kept = match["features"] or OPERATOR.match(match[0]) or not self.app.ipa
+            return match[0] if kept else self.written(inventory, match[0].removeprefix("\\"))
+
+        def pattern(row: Row) -> str:
+            text = str(row["pattern"])
+            return TOKEN.sub(token, text) if " / " in text else text  # a tree's tests are in words
+
+        return {name: painter(name) for name in TRANSCRIBED} | {"base": base, "pattern": pattern}

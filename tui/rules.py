@@ -14,10 +14,11 @@ from textual.widgets import Input, Select
 from lexdb.cli.output import printable
 from lexdb.learners import LEARNERS
 from lexdb.learners.declaration import Setting
+from lexdb.lexicon import Lexicon
 from lexdb.phonology.inventory import Inventory
 
 from .page import Page, boxed, typed
-from .table import Row, Table, without_empty
+from .table import Table, without_empty
 
 SHOWN = ("confidence", "hits", "scope", "class", "pattern", "reliability", "island", "examples")
 KEYS = ("run", "config", "fold", "rule")
@@ -33,8 +34,6 @@ class RulesPage(Page):
     TITLE = "Rules"
     HINT = "Filter by a class or part of a change. Enter opens a rule, then a word."
     BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "rules", show=False)]
-    wanted: Row | None = None
-    """A rule that another screen has opened."""
     _lexicon = ""
 
     def compose(self) -> ComposeResult:
@@ -52,7 +51,7 @@ class RulesPage(Page):
             yield Table("Exceptions", "exceptions")
 
     def subject(self) -> object:
-        return self.app.lexicon, self.app.runs.rows(), self.wanted
+        return self.app.lexicon, self.app.runs.rows(), self.app.wanted_rule
 
     def load(self) -> None:
         lexicon = self.app.lexicon
@@ -64,7 +63,7 @@ class RulesPage(Page):
         before = (self._lexicon, self._source.value)
         chosen = self._source.value if self._source.value in sources else sources[0]
         with self.prevent(Select.Changed, Input.Changed):
-            if rule := self.wanted:
+            if rule := self.app.wanted_rule:
                 chosen = (
                     ("run", rule["run"]) if rule["run"] in runs else ("learner", rule["learner"])
                 )
@@ -76,12 +75,12 @@ class RulesPage(Page):
             )
             self._source.value = chosen
         self._lexicon = self.app.lexicon
-        if self.wanted or before != (self._lexicon, chosen):
+        if self.app.wanted_rule or before != (self._lexicon, chosen):
             self._filter()
 
-    def _read(self, lexicon: object, name: str, source: Source, config: int) -> pl.DataFrame:
+    def _read(self, lexicon: Lexicon, source: Source, config: int) -> pl.DataFrame:
         options: dict[str, Any] = {source[0]: source[1], "config": config}
-        return self.bench.rules(name, **options)
+        return self.bench.rules(lexicon.name, **options)
 
     @on(Select.Changed)
     @on(Input.Changed)
@@ -91,18 +90,25 @@ class RulesPage(Page):
         name, change, table = self.app.lexicon, self.text("change"), self.table("all-rules")
         texts = {number: self.text(number.name) or number.default for number in NUMBERS}
 
-        def work() -> tuple[pl.DataFrame, int]:
+        def work() -> tuple[Inventory, pl.DataFrame, int]:
             config, scope, confidence = (float(n.values(text)[0]) for n, text in texts.items())
-            rules = self._all(self.bench.lexicon(name), name, source, int(config))
+            lexicon = self.bench.lexicon(name)
+            rules = self._all(lexicon, source, int(config))
             kept = self.bench.filter_rules(rules, change, scope, confidence)
-            return without_empty(kept.select(*SHOWN, *KEYS)), len(rules)
+            return lexicon.inventory, without_empty(kept.select(*SHOWN, *KEYS)), len(rules)
 
-        def show(found: tuple[pl.DataFrame, int]) -> None:
-            (rows, total), wanted, self.wanted = found, self.wanted, None
+        def show(found: tuple[Inventory, pl.DataFrame, int]) -> None:
+            (inventory, rows, total), wanted, self.app.wanted_rule = (
+                found,
+                self.app.wanted_rule,
+                None,
+            )
             self._loaded = self.subject()
             table.entitle(f"{len(rows):,} of {total:,} rules, best first")
-            cursor = wanted and rows["rule"].index_of(wanted["rule"])
-            table.show(rows, empty="No rule passes these filters.", cursor=cursor or 0)
+            cursor = rows["rule"].index_of(wanted["rule"]) if wanted else None
+            table.show(
+                rows, self.transcriptions(inventory), "No rule passes these filters.", cursor
+            )
             if wanted:
                 table.focus()
 

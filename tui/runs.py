@@ -61,8 +61,8 @@ class RunsPage(Page):
         chosen = self._record and self._record["run"]
         if self.app.newest_run in runs["run"]:
             chosen, self.app.newest_run = self.app.newest_run, ""
-        cursor = runs["run"].index_of(chosen) if chosen else 0
-        table.show(runs, empty="No runs yet. F6 starts one.", cursor=cursor or 0)
+        cursor = runs["run"].index_of(chosen) if chosen else None
+        table.show(runs, empty="No runs yet. F6 starts one.", cursor=cursor)
         if runs.is_empty():
             self._clear()
 

@@ -12,7 +12,9 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
+from textual.theme import Theme
 from textual.widgets import TabbedContent, TabPane, TextArea, Tree
+from textual.widgets.text_area import TextAreaTheme
 
 from lexdb.cli.output import printable
 from lexdb.workbench import Workbench
@@ -74,14 +76,16 @@ class SqlPage(Page):
             with TabPane("Schema"):
                 yield Tree[tuple[str, str]]("Schema")
             with TabPane("Examples"):
-                yield Table("", "examples", hidden=["query"])
+                yield Table("", "examples", ["query"], "menu")
             with TabPane("History"):
-                yield Table("", "history")
+                yield Table("", "history", classes="menu")
         with Vertical():
             yield self._editor
             yield Table("Result", "result")
 
     def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, self._colour)
+        self._colour(self.app.current_theme)
         tree = self.query_one(Tree)
         tree.show_root, tree.guide_depth, tree.auto_expand = False, 2, False
         self.table("examples").show(
@@ -93,6 +97,12 @@ class SqlPage(Page):
             with suppress(OSError, ValueError, TypeError):
                 self._history = list(map(str, json.loads(self.app.history.read_bytes())))
         self._show_history()
+
+    def _colour(self, theme: Theme) -> None:
+        name = "vscode_dark" if theme.dark else "github_light"
+        if built_in := TextAreaTheme.get_builtin_theme(name):
+            self._editor.register_theme(TextAreaTheme(name, syntax_styles=built_in.syntax_styles))
+            self._editor.theme = name
 
     def subject(self) -> object:
         return self.app.lexicons.rows(), len(self.app.runs)
@@ -163,6 +173,7 @@ class SqlPage(Page):
     def action_run(self) -> None:
         if query := (self._editor.selected_text or self._editor.text).strip():
             self._remember(query)
+        self.table("result").columns = []  # so that it forgets how the last result was sorted
         self._ask(query, 0)
 
     def action_turn(self, step: int) -> None:

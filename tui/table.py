@@ -86,7 +86,9 @@ class Table(ScrollView, can_focus=True):
         self._order: tuple[str, bool] | None = None
         self._widths: list[int] = []
         self._lines: dict[int, list[Text]] = {}
+        self._round: set[str] = set()
         self._notice = Text()
+        self._looks: dict[str, Style] = {}
 
     def entitle(self, title: str) -> None:
         self.border_title = Text(printable(title))
@@ -100,7 +102,7 @@ class Table(ScrollView, can_focus=True):
         rows: pl.DataFrame,
         painters: Mapping[str, Painter] | None = None,
         empty: str = "Nothing here.",
-        cursor: int = 0,
+        cursor: int | None = None,
         first: int = 0,
     ) -> None:
         """A painter writes a column's cells. `first` is the number of rows on earlier pages."""
@@ -109,6 +111,8 @@ class Table(ScrollView, can_focus=True):
             self.columns, self.column, self._order = columns, 0, None
             self.scroll_to(x=0, animate=False)
         self.unsorted, self._painters, self._first = rows, painters or {}, first
+        floats = (column for column in rows if column.dtype.is_float())
+        self._round = {c.name for c in floats if (c > 1).any() and (c == c.round()).all()}
         self._notice = Text(printable(empty, lines=True), "faint")
         self._arrange(cursor)
 
@@ -119,18 +123,19 @@ class Table(ScrollView, can_focus=True):
     def repaint(self) -> None:
         self._lines, self._widths = {}, [0] * len(self.columns)
         self._measure()
-        self.refresh(layout=True)
+        self.refresh()
 
-    def _arrange(self, cursor: int = 0) -> None:
+    def _arrange(self, cursor: int | None = None) -> None:
         self.rows = self.unsorted
         if self._order and len(self.rows) and not self.whole:
             name, descending = self._order
             keys = self.rows.get_column(name).to_frame("key").with_row_index()
             keys = keys.sort("key", descending=descending, nulls_last=True, maintain_order=True)
             self.rows = self.rows[keys["index"]]
+            cursor = None if cursor is None else keys["index"].index_of(cursor)
         self.scroll_to(y=0, animate=False)
         self.repaint()
-        self._place(cursor, self.column, announce=True)
+        self._place(cursor or 0, self.column, announce=True)
 
     def _cells(self, line: int) -> list[Text]:
         """The texts of a row, or for -1 of the header."""
@@ -142,7 +147,12 @@ class Table(ScrollView, can_focus=True):
             else:
                 row, painters = self.rows.row(line, named=True), self._painters
                 texts = [painters[c](row) if c in painters else row[c] for c in self.columns]
-            self._lines[line] = [t if isinstance(t, Text) else Text(cell(t, 3)) for t in texts]
+            self._lines[line] = [
+                text
+                if isinstance(text, Text)
+                else Text(cell(text, None if name in self._round else 3))
+                for name, text in zip(self.columns, texts, strict=True)
+            ]
         return self._lines[line]
 
     def _measure(self) -> None:
@@ -169,13 +179,22 @@ class Table(ScrollView, can_focus=True):
     def on_resize(self) -> None:
         self._measure()
 
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._looks = {}
+
     def _look(self, name: str) -> Style:
         """A named style with only the colours that it sets, so that several can be laid on."""
-        if name not in self.STYLES:
-            return Style()
-        own = self.get_component_rich_style(f"table--{name}", partial=True)
-        mixed = self.get_component_rich_style(f"table--{name}")
-        return own + Style(color=own.color and mixed.color, bgcolor=own.bgcolor and mixed.bgcolor)
+        if name not in self._looks:
+            own = self.get_component_rich_style(f"table--{name}", partial=True)
+            mixed = self.get_component_rich_style(f"table--{name}")
+            colours = Style(color=own.color and mixed.color, bgcolor=own.bgcolor and mixed.bgcolor)
+            self._looks[name] = own + colours
+        return self._looks[name]
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._plain = self.rich_style  # too slow to work out for each line
+        return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         (left, top), width = self.scroll_offset, self.size.width
@@ -192,9 +211,9 @@ class Table(ScrollView, can_focus=True):
                     line.stylize("cell", -room - 2)
             line.pad_right(max(left + width - line.cell_len, 0))
             line.stylize_before({-1: "header", self.cursor: "row"}.get(number, ""))
-        line.spans = [s._replace(style=self._look(str(s.style))) for s in line.spans]
-        strip = Strip(line.render(self.app.console)).apply_style(self.rich_style)
-        return strip.crop_extend(left, left + width, self.rich_style)
+        line.spans = [s._replace(style=self._look(str(s.style))) for s in line.spans if s.style]
+        strip = Strip(line.render(self.app.console)).apply_style(self._plain)
+        return strip.crop_extend(left, left + width, self._plain)
 
     def _place(self, cursor: int, column: int, announce: bool = False) -> None:
         cursor = max(min(cursor, len(self.rows) - 1), 0)

@@ -1,6 +1,5 @@
 """Word: all that the learners and people make of one word. Each answer shows as it arrives."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar
@@ -18,14 +17,15 @@ from lexdb.learners import LEARNERS
 from lexdb.learners.declaration import as_typed
 from lexdb.phonology.inventory import Inventory
 from lexdb.workbench.browsing import NEIGHBOURS_LEARNER
+from lexdb.workbench.rules import CUT
 
 from .form import SettingsDialog
-from .page import CUT, Page, typed
+from .page import Page, typed
 from .table import Painter, Row, Table, with_bar, without_empty
 
 CANDIDATE = pl.Schema(
     dict.fromkeys(("learner", "spelling", "form", "class"), pl.String())
-    | {"score": pl.Float64(), "others": pl.String(), "source": pl.String(), "config": pl.String()}
+    | {"score": pl.Float64(), "others": pl.String(), "source": pl.String()}
 )
 RULE = ("base", "form", "confidence", "hits", "scope", "pattern", "examples", "exceptions")
 RULE_KEYS = ("run", "config", "fold", "rule", *CUT)
@@ -43,7 +43,7 @@ class WordPage(Page):
     _inventory = Inventory("")
     _ruler = next(name for name, learner in LEARNERS.items() if learner.has_rules)
     _learner = next(iter(LEARNERS))
-    _warmed = _word = ""
+    _word = ""
 
     def compose(self) -> ComposeResult:
         self._answers: dict[str, pl.DataFrame | str] = {}
@@ -53,7 +53,7 @@ class WordPage(Page):
             yield Checkbox("as if new", compact=True)
         yield Table("Syllables and encoding", "encoding")
         with Container(id="answers"):
-            yield Table("Candidates", "candidates")
+            yield Table("Candidates", "candidates", ["source"])
             yield Table("People's responses", "responses")
         yield Table("Rules", "covering", RULE_KEYS)
         yield Table("Neighbours", "neighbours", ["item"])
@@ -68,8 +68,17 @@ class WordPage(Page):
             self.query_one(Checkbox).value = question.hide
         self.workers.cancel_node(self)
         self._clear()
+        chosen = (
+            f"; {learner} with " + " ".join(f"{name}={as_typed(v)}" for name, v in settings.items())
+            for learner, settings in question.settings.items()
+            if settings
+        )
+        self.table("candidates").entitle(
+            "Candidates" + ", as if new" * question.hide + "".join(chosen)
+        )
         if not question.word:
             self.table("encoding").say("Type a real or an invented word, such as bloem or /blEm/.")
+            self.app.warm()
             return
         self.fetch(
             "word",
@@ -98,7 +107,9 @@ class WordPage(Page):
         self._answers = dict.fromkeys(LEARNERS, "working…")
         self._show_candidates()
         self.repaint()
-        self.fill("encoding", lambda: _across(bench.encoding(lexicon, word, **settings)))
+        self.fill(
+            "encoding", lambda: _across(bench.encoding(lexicon, word, question.hide, **settings))
+        )
         self.fill(
             "neighbours",
             lambda: without_empty(bench.neighbours(lexicon, word, question.hide, **settings)),
@@ -156,9 +167,7 @@ class WordPage(Page):
         """A row per learner: its prediction, then its other candidates."""
         rows = []
         for learner, answer in self._answers.items():
-            settings = self.app.question.settings.get(learner, {})
-            config = " ".join(f"{name}={as_typed(value)}" for name, value in settings.items())
-            row: Row = {"learner": learner, "config": config or "default"}
+            row: Row = {"learner": learner}
             if isinstance(answer, str):
                 rows.append(row | {"others": answer})
                 continue
@@ -167,7 +176,8 @@ class WordPage(Page):
                 f"{each['spelling'] or each['form'] or each['class']} {cell(each['score'], 2)}"
                 for each in rest
             )
-            rows.append(best | row | {"others": ", ".join(others)})
+            remark = f"({best['source']}) " * (best["source"] in ("retrieved", "no candidate"))
+            rows.append(best | row | {"others": remark + ", ".join(others)})
         painters: dict[str, Painter] = {"score": with_bar("score", 6), "others": self._others}
         table = self.table("candidates")
         painters |= self.transcriptions(self._inventory)
@@ -181,22 +191,6 @@ class WordPage(Page):
     def _show_responses(self, rows: pl.DataFrame) -> None:
         self.table("responses").display = not rows.is_empty()
         self.table("responses").show(without_empty(rows), self.transcriptions(self._inventory))
-
-    def warm(self) -> None:
-        """Ask each question once, so that the learners have learned before a word is opened."""
-        lexicon, bench = self.app.lexicon, self.bench
-        if lexicon == self._warmed:
-            return
-        self._warmed = lexicon
-        questions: list[Callable[[str, str], object]] = [bench.neighbours]
-        questions += [partial(bench.predict, learner=name) for name in LEARNERS]
-
-        def ask(_: object = None) -> None:
-            if questions and lexicon == self.app.lexicon:
-                question = questions.pop(0)
-                self.fetch("warm", lambda: question(lexicon, bench.nonce(lexicon)), ask, ask)
-
-        ask()
 
     def _change(self, **changes: object) -> None:
         self.app.go("word", question=replace(self.app.question, **changes))  # type: ignore[arg-type]
@@ -232,7 +226,8 @@ class WordPage(Page):
 
     @on(Table.Selected, "#covering")
     def _open_rule(self, event: Table.Selected) -> None:
-        self.app.open_rule(event.row | {"learner": self._ruler})
+        self.app.wanted_rule = event.row | {"learner": self._ruler}
+        self.app.go("rules")
 
     @on(Table.Selected, "#neighbours")
     def _open_neighbour(self, event: Table.Selected) -> None:
@@ -242,5 +237,6 @@ class WordPage(Page):
 def _across(encoding: pl.DataFrame) -> pl.DataFrame:
     """A column per feature, with its value and then its weight."""
     return pl.DataFrame(
-        {feature: [value, cell(weight, 3)] for feature, value, weight in encoding.iter_rows()}
+        {" ": ["value", "weight"]}
+        | {feature: [value, cell(weight, 3)] for feature, value, weight in encoding.iter_rows()}
     )

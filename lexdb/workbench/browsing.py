@@ -14,6 +14,7 @@ from lexdb.phonology.inventory import one_of
 from lexdb.store import lexicons
 from lexdb.store.frames import literal
 from lexdb.words import resolve
+from lexdb.workbench.predicting import Predicting
 from lexdb.workbench.rules import Rules
 
 NEIGHBOURS_LEARNER = "mbl"  # whose settings `encoding` and `neighbours` take
@@ -31,7 +32,7 @@ class ResultPage:
     following: str | None
 
 
-class Browsing(Rules):
+class Browsing(Rules, Predicting):
     """What the terminal UI asks for. No method keeps the store once it has returned."""
 
     def shelf(self) -> pl.DataFrame:
@@ -96,28 +97,26 @@ class Browsing(Rules):
             rows = known.entries.filter(pl.col("lexeme").is_in(rows["lexeme"].implode()))
         return rows.with_columns(known.inventory.unpacked(pl.col("base", "syllabified", "derived")))
 
-    def nonce(self, lexicon: str) -> str:
-        """Some spelling that is most likely not in the lexicon, to make the learners learn."""
+    def warm(self, lexicon: str, learner: str) -> None:
+        """Ask a learner about an invented word, so that its next answer is quick."""
         first = _readable(self.lexicon(lexicon)).row(0, named=True)
-        return 2 * str(first["base_spelling"] or first["base"])
+        self.predict(lexicon, 2 * (first["base_spelling"] or first["base"]), learner=learner)
 
     def word_responses(self, lexicon: str, word: str) -> pl.DataFrame:
-        """What people made of a word, in any wug set of this inventory: a row per form."""
+        """What people made of a word, in wug sets with the lexicon's inventory and classes."""
+        if f"{lexicon}-wugs" in builtin.BUILT_IN and self.store.writable:
+            self.lexicon_id(f"{lexicon}-wugs")
         entry = self.word(lexicon, word).row(0, named=True)
-        return self.select(
-            """SELECT wug_set, form, any_value(form_spelling) AS spelling, class,
-                      sum(coalesce(count, 1))::DOUBLE AS responses, avg(rating) AS rating,
-                      avg(share) AS share, avg(rank) AS rank
-               FROM responses
-               WHERE wug_set IN (
-                   SELECT lexicon FROM stored.lexicons JOIN stored.inventories USING (inventory_id)
-                   WHERE listed AND inventory = $inventory
-               ) AND (base = $base OR lower(base_spelling) = lower($spelling))
-               GROUP BY ALL
-               ORDER BY wug_set, rank, rating DESC, share DESC, responses DESC, form""",
-            inventory=self.lexicon(lexicon).inventory.name,
-            base=entry["base"],
-            spelling=entry["base_spelling"],
+        spelled = (
+            pl.col("base_spelling").str.to_lowercase() == (entry["base_spelling"] or "").lower()
+        )
+        inventory = self.lexicon(lexicon).inventory.name
+        own = self.lexicon(lexicon).entries["class"].unique().implode()
+        alike = (pl.col("class").is_in(own) & (pl.col("class") != "other")).any().over("wug_set")
+        return (
+            _responses(self, self.store.stamp)
+            .filter(alike, (pl.col("base") == entry["base"]) | spelled, inventory=inventory)
+            .drop("inventory", "base", "base_spelling")
         )
 
     def rule_runs(self, lexicon: str) -> list[str]:
@@ -222,6 +221,10 @@ class Browsing(Rules):
             if not str(error).startswith(("Parser", "Binder", "Catalog", "Invalid Input")):
                 raise LexdbError(str(error).partition("\n\nLINE 1:")[0]) from None
             rows = self._skipping(query, skip)  # no single SELECT; or its own words for an error
+        try:
+            pl.DataFrame(column for column in rows if "Date" in str(column.dtype)).rows()
+        except (ValueError, pl.exceptions.PanicException):
+            raise LexdbError("A date is too far off to show. Cast it to VARCHAR.") from None
         if expected and repr(rows.head(1).rows()) != expected:
             raise LexdbError("The rows came in another order this time. To page, add ORDER BY.")
         following = repr(rows.slice(PAGE_ROWS, 1).rows()) if len(rows) > PAGE_ROWS else None
@@ -236,6 +239,18 @@ class Browsing(Rules):
                 if sum(map(len, parts)) > PAGE_ROWS:
                     break
         return pl.concat(parts)
+
+
+@lru_cache(maxsize=1)
+def _responses(bench: Browsing, _stamp: object) -> pl.DataFrame:
+    return bench.select(
+        """SELECT inventory, base, base_spelling, any_value(form_spelling) AS spelling, form, class,
+                  avg(rating) AS rating, avg(share) AS share, avg(rank) AS rank,
+                  sum(count) AS count, nullif(count(participant), 0) AS participants, wug_set
+           FROM responses JOIN (SELECT lexicon AS wug_set, inventory FROM lexicons) USING (wug_set)
+           GROUP BY ALL
+           ORDER BY wug_set, rank, rating DESC, share DESC, count DESC, form"""
+    )
 
 
 @lru_cache(maxsize=4)

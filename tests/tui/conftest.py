@@ -1,0 +1,125 @@
+import asyncio
+import shutil
+import time
+from contextlib import ExitStack
+from importlib.resources import files
+
+import polars as pl
+import pytest
+from textual import events
+from textual.keys import _character_to_key as key_of
+
+import lexdb
+from lexdb.tui.app import Lexdb
+
+
+class User:
+    """Drives the app with Textual's pilot, a step at a time, and reads the screen."""
+
+    def __init__(self, app, pilot, run):
+        self.app, self.pilot, self.run = app, pilot, run
+
+    @property
+    def lines(self):
+        async def drawn():
+            return self.app.screen._compositor.render_strips()
+
+        return self.run(drawn())
+
+    @property
+    def screen(self):
+        return "\n".join(line.text for line in self.lines)
+
+    def press(self, *keys):
+        self.run(self.pilot.press(*keys))
+        return self
+
+    def type(self, text):
+        """Quicker than `press`, which waits for the screen after each key."""
+        for character in text:
+            self.app.post_message(events.Key(key_of(character), character))
+        self.run(self.pilot.pause())
+        return self
+
+    def paste(self, text):
+        self.app.post_message(events.Paste(text))
+        self.run(self.pilot.pause())
+        return self
+
+    def click(self, text, times=1):
+        self.sees(text)
+        y, line = next((y, line) for y, line in enumerate(self.screen.split("\n")) if text in line)
+        self.run(self.pilot.click(offset=(line.index(text), y), times=times))
+        return self
+
+    def sees(self, *texts, without=()):
+        """Wait for the screen to show all of `texts` and none of `without`."""
+        started = worked = time.monotonic()
+        while True:
+            self.run(asyncio.sleep(0.05))
+            shown = self.screen
+            if all(text in shown for text in texts) and not any(text in shown for text in without):
+                return self
+            if any(not worker.is_finished for worker in self.app.workers):
+                worked = time.monotonic()
+            deadline = min(started + 180, worked + 5)  # a learner's first use compiles it
+            assert time.monotonic() < deadline, f"{texts} {without}\n{shown}"
+
+    def line(self, text):
+        self.sees(text)
+        return next(line for line in self.screen.split("\n") if text in line)
+
+    def highlighted(self):
+        """The underlined stretches of the screen."""
+        parts = [part for line in self.lines for part in line]
+        return [part.text for part in parts if part.style and part.style.underline]
+
+
+@pytest.fixture
+def open_tui(tmp_path, monkeypatch):
+    """Opens the app on a workbench, in a scratch folder."""
+    monkeypatch.chdir(tmp_path)
+    with ExitStack() as stack:
+        run = stack.enter_context(asyncio.Runner()).run
+
+        def open_(bench, size=(150, 36), warm=lambda lexicon, learner: None):
+            monkeypatch.setattr(bench, "warm", warm)
+            app = Lexdb(bench, history=tmp_path / "history.json")
+            session = app.run_test(size=size)
+            user = User(app, run(session.__aenter__()), run)
+            stack.callback(lambda: run(session.__aexit__(None, None, None)))
+            return user.sees(" entries ")
+
+        yield open_
+
+
+@pytest.fixture(scope="session")
+def small_store(tmp_path_factory):
+    """A few hundred diminutives, a wug with ratings, and a small sweep."""
+    bench = lexdb.open(tmp_path_factory.mktemp("tui") / "lexdb.duckdb")
+    content = files("lexdb.data").joinpath("nl-diminutive.tsv").read_bytes()
+    nouns = pl.read_csv(content, separator="\t", quote_char=None, infer_schema=False)
+    named = pl.col("base_spelling").is_in(["bloem", "hond", "boom", "koning"])
+    nouns = nouns.filter(named | (pl.int_range(pl.len()) % 20 == 0))
+    bench.import_(nouns[:, :6], name="small", inventory="nl")
+    ratings = {
+        "base": ["'blEm"] * 4,
+        "base_spelling": ["blem"] * 4,
+        "form": ["'blEm@tj@", "'blEmpj@"] * 2,
+        "participant": ["a", "a", "b", "b"],
+        "rating": ["7", "2", "6", "3"],
+    }
+    bench.import_(pl.DataFrame(ratings), name="rated", from_="wugs", lexicon="small")
+    bench.store_run("mbl", "small", name="sweep", folds=3, k="1,3,5", metric="overlap,mvdm")
+    bench.rules("small")
+    return bench.store.path
+
+
+@pytest.fixture
+def small(small_store, tmp_path):
+    return lexdb.open(shutil.copy(small_store, tmp_path / "small.duckdb"))
+
+
+@pytest.fixture
+def user(open_tui, small):
+    return open_tui(small)

@@ -1,0 +1,46 @@
+import polars as pl
+
+
+def test_search_by_spelling_sound_and_pattern(user, small):
+    user.type("bloem").sees("bloempje", "bloemetje", without=["hondje"])
+    user.press("ctrl+u").type("/hɔnt/").sees("hondje", without=["bloempje"])
+    user.press("ctrl+u").type("[+nasal] t #")
+    user.sees(f"small: {len(small.find('small', '[+nasal] t #'))} entries", "[+nasal] t #")
+    assert "nt" in user.highlighted()
+    assert "100%" in user.line("│ je ")
+
+
+def test_a_wrong_pattern_or_condition_is_explained_in_place(user):
+    user.type("[+nasl] #").sees("Did you mean nasal")
+    user.press("ctrl+u", "tab").type("frequence > 1").sees("In the condition")
+
+
+def test_filters_by_condition_and_by_class(user, small):
+    entries = small.lexicon("small").entries.filter(pl.col("frequency") > 100)
+    user.press("tab").type("frequency > 100").sees(f"small: {len(entries)} entries")
+    commonest, count = entries["class"].value_counts(sort=True).row(0)
+    user.press("shift+tab", "shift+tab", "enter").sees(f"{count} entries of class {commonest}")
+    user.press("enter").sees(f"small: {len(entries)} entries")
+
+
+def test_sorting_and_exporting(user, small, tmp_path):
+    last = small.lexicon("small").entries["base_spelling"].max()
+    user.press("down", "s", "s").sees("base_spelling ▼", last)
+    user.press("e", "enter").sees("Wrote rows.tsv")
+    assert pl.read_csv(tmp_path / "rows.tsv", separator="\t")["base_spelling"][0] == last
+    user.press("e", "enter").sees("rows.tsv exists")
+
+
+def test_ipa_at_a_key(user):
+    user.type("hond").sees("'hOnt")
+    user.press("ctrl+t").sees("ˈhɔnt", without=["'hOnt"])
+
+
+def test_the_feature_table(user):
+    user.press("ctrl+f").sees("sonority", "consonantal")
+    user.press("enter").sees("Row", "overlong")
+
+
+def test_a_wug_set_is_browsed_beside_its_lexicon(user):
+    user.click("rated").sees("rated: 1 entries").click("'blEm ", times=2)
+    user.sees("blem /'blEm/ is not in small")

@@ -1,0 +1,36 @@
+import threading
+
+from lexdb.experiments import runner
+from lexdb.learners import LEARNERS
+
+
+def test_the_form_follows_each_learners_declaration(user):
+    user.press("f6")
+    for learner in LEARNERS.values():
+        user.sees(
+            f"lexdb run {learner.name} small", *(s.name.replace("_", " ") for s in learner.settings)
+        )
+        user.press("enter", "down", "enter")
+
+
+def test_it_counts_configs_and_explains_a_wrong_value(user):
+    user.press("f6").sees("1 config").press("tab", "tab", "tab", "tab").type("1,2,3").sees(
+        "3 configs"
+    )
+    user.press("down").type("yes,no").sees("6 configs", "--syllables 1,2,3 --stress yes,no")
+    user.type("o").sees("Unknown stress 'noo'")
+
+
+def test_the_papers_grid(user):
+    user.press("f6").sees("1 config").press("tab", "enter", "down", "enter").sees("23,040 configs")
+
+
+def test_a_run_shows_progress_can_be_cancelled_and_resumes(user, small, monkeypatch):
+    gate, compute = threading.Event(), runner.compute
+    monkeypatch.setattr(runner, "compute", lambda *unit: gate.wait(60) and compute(*unit))
+    user.press("f6").sees("1 config").press("ctrl+r").sees("Cancel", "0%")
+    user.press("ctrl+c").sees("Cancelled.")
+    assert small.runs()["status"][-1].startswith("unfinished")
+    gate.set()
+    user.press("ctrl+r").sees("Stored as the run mbl-small")
+    user.press("f5").sees(f"{small.scores('mbl-small')['class_accuracy'][0]:.3f}", "holdout")

@@ -1,0 +1,30 @@
+import polars as pl
+
+
+def test_filters_by_change_scope_and_confidence(user, small):
+    rules = small.rules("small")
+    user.press("f4").sees(f"{len(rules):,} of {len(rules):,} rules", rules["pattern"][0])
+    kept = rules.filter(pl.col("class") == "etje")
+    user.type("etje").sees(f"─ {len(kept)} of")
+    kept = kept.filter(pl.col("scope") >= 3, pl.col("confidence") >= 0.5)
+    user.press("tab", "tab").type("3").press("tab").type("0.5").sees(f"─ {len(kept)} of")
+    user.type("x").sees("confidence takes a number from 0 to 1")
+
+
+def test_a_rule_shows_its_hits_and_exceptions_which_open_as_words(user, small):
+    widest = small.rules("small").sort("scope", descending=True, maintain_order=True)
+    rule = widest.row(0, named=True)
+    user.press("f4").sees("rules, best first").press("down", "right", "right", "s", "s")
+    user.sees(f"Hits: {rule['hits']} ", f"Exceptions: {rule['scope'] - rule['hits']} ")
+    exception = small.rule_entries(rule["run"], rule["rule"]).filter(hit=False)["base_spelling"][0]
+    user.press("enter", "tab", "enter").sees(f"─ {exception} /")
+
+
+def test_patterns_in_ipa(user):
+    user.press("f4").type("etje").sees("∅ → @tj@ / X")
+    user.press("ctrl+t").sees("∅ → ətjə / X", "_ #", "[+", without=["@tj@ /"])
+
+
+def test_another_learners_rules(user, small):
+    user.press("f4").sees("rules, best first").press("shift+tab", "enter", "down", "enter")
+    user.sees("c45").sees(f"of {len(small.rules('small', learner='c45'))} rules")

@@ -1,0 +1,38 @@
+from lexdb.learners import LEARNERS
+
+
+def test_a_nonce_word_shows_every_learner_its_rules_neighbours_and_responses(user, small):
+    word = "blem=/'blEm/"
+    user.press("f3").type(word).press("enter")
+    user.sees("blem /'blEm/ is not in small", "coda_1", without=["working…", "Working…"])
+    for learner in LEARNERS.keys() - {"rulelist"}:
+        best = small.predict("small", word, learner=learner).row(0, named=True)
+        assert best["form"] in user.line(f"│ {learner} ")
+    rule = small.rules("small", word).row(0, named=True)
+    user.sees(rule["pattern"], small.neighbours("small", word)["spelling"][0], "6.500")
+    assert rule["matched"] in user.highlighted()
+
+
+def test_a_known_word_is_retrieved_unless_it_is_hidden(user):
+    user.type("bloem").press("enter").sees("bloempje (pje)", "bloemetje (etje)", "retrieved")
+    user.press("ctrl+n").sees("Candidates, as if new", "━", without=["retrieved", "working…"])
+    user.press("escape").sees("retrieved")
+
+
+def test_a_chosen_config_changes_the_encoding(user):
+    user.type("koning").press("enter").sees("/'ko-nIN/", "onset_2")
+    user.press("down", "enter").sees("Config of mbl").type("1").press("enter")
+    user.sees("syllables=1", "onset_1", without=["onset_2"])
+
+
+def test_a_neighbour_and_a_rule_open(user, small):
+    nearest = small.neighbours("small", "/'blEm/")["spelling"][0]
+    rule = small.rules("small", "/'blEm/").row(0, named=True)
+    user.type("/'blEm/").press("enter").sees(nearest, rule["pattern"])
+    user.press("shift+tab", "shift+tab", "enter").sees(f"─ {nearest} /")
+    user.press("escape").sees("is not in small", rule["pattern"], "People's")
+    user.press("shift+tab", "enter").sees("rules, best first", f"Hits: {rule['hits']} ")
+
+
+def test_a_wrong_word_is_explained_in_place(user):
+    user.press("f3").type("/bl%m/").press("enter").sees("Unknown segment '%'")
