@@ -42,6 +42,7 @@ def figure(
         str | None, typer.Option(help="A box plot's setting, or a column in place of the class.")
     ] = None,
     measure: Annotated[str | None, typer.Option(help="As for analyze, or for compare.")] = None,
+    response: Annotated[str | None, typer.Option(help="As for compare.")] = None,
     where: Annotated[
         str | None, typer.Option(help="An SQL condition, as for analyze, evaluate or compare.")
     ] = None,
@@ -58,6 +59,7 @@ def figure(
         feature=feature,
         by=by,
         measure=measure,
+        response=response,
         where=where,
     )
     say(f"Wrote {out}.")

@@ -36,7 +36,7 @@ class Plotting(Analyzing):
     ) -> "Figure":
         """A matplotlib figure of one or more runs, also saved if `out` is a PDF, SVG or PNG.
 
-        As far as they suit the kind, options are test, config, feature, by, measure and where.
+        Each kind takes some of test, config, feature, by, measure, response and where.
         """
         if kind not in KINDS:
             raise unknown("kind of figure", kind, KINDS)
@@ -289,10 +289,13 @@ def _comparison(
     by: Text = None,
     measure: Text = None,
     where: Text = None,
+    response: Text = None,
 ) -> "Figure":
     from lexdb.experiments import figures
 
-    comparison = bench.compare(*runs, test=test, measure=measure, where=where, by=by)
+    comparison = bench.compare(
+        *runs, test=test, measure=measure, response=response, where=where, by=by
+    )
     for note in comparison.notes:
         log.warning("%s", note)
     return figures.comparison(comparison.models.with_columns(panel=pl.lit(comparison.test)))

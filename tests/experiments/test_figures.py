@@ -70,6 +70,27 @@ def test_a_learning_curve_ends_at_the_whole_training_set(runs):
     assert list(panel.lines[0].get_xdata()) == [50, whole]
 
 
+def test_ratings_and_productions_have_their_own_panels(runs):
+    invented = pl.DataFrame(
+        {
+            "base": ["'blOm", "'blOm", "'knat", "'knat"],
+            "form": ["'blOmpj@", "'blOm@tj@", "'knatj@", "'knat@tj@"],
+            "rating": [3, 6, 7, 2],
+            "count": [1, 9, 8, 2],
+            "list": ["a", "a", "b", "b"],
+        }
+    )
+    runs.import_(invented, name="both", from_="wugs", lexicon="nouns")
+    figure = runs.figure("ratings", runs.store_run("mgl", "nouns", test="both"), by="list")
+    heights = {
+        panel.get_ylabel(): sorted(y for line in panel.lines for y in line.get_ydata())
+        for panel in figure.axes
+    }
+    assert heights["Mean rating"] == [2, 3, 6, 7]
+    assert heights["Share of productions"] == pytest.approx([0.1, 0.2, 0.8, 0.9])
+    assert [text.get_text() for text in figure.legends[0].texts] == ["a", "b"]
+
+
 def test_the_command_writes_each_format(runs, cli, tmp_path):
     draw = ("figure", "confusions", "rules", "--test", "holdout", "--db", runs.store.path)
     assert cli(*draw).code == 0

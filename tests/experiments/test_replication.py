@@ -39,7 +39,7 @@ def replicated(tmp_path_factory):
     bench.import_(some("nl-diminutive", 20).drop("head"), name=MARKUP, inventory="nl")
     for name, pairs, lexicon in (
         ("plural-wugs", some("nl-plural", 777), SCRIPT),
-        ("rated $x$", some("nl-diminutive-wugs", 1).head(50), MARKUP),
+        (f"{MARKUP} $x$", some("nl-diminutive-wugs", 1).head(50), MARKUP),
     ):
         bench.import_(invented_ratings(pairs), name=name, from_="wugs", lexicon=lexicon)
     steps = []
@@ -48,7 +48,7 @@ def replicated(tmp_path_factory):
         plural_lexicon=SCRIPT,
         plural_wugs="plural-wugs",
         diminutive_lexicon=MARKUP,
-        diminutive_wugs=[published.WUG_SET, "rated $x$"],
+        diminutive_wugs=[published.WUG_SET, f"{MARKUP} $x$"],
         progress=lambda done, total: steps.append(done / total),
     )
     return bench, folder, findings, steps
@@ -128,12 +128,12 @@ def test_progress_only_rises(replicated):
 def test_a_second_call_reuses_the_runs(replicated, cli, tmp_path):
     bench = replicated[0]
     before = bench.runs()
-    wugs = ("--diminutive-wugs", published.WUG_SET, "--diminutive-wugs", "rated $x$")
+    wugs = ("--diminutive-wugs", published.WUG_SET, "--diminutive-wugs", f"{MARKUP} $x$")
     again = cli(
         "replicate", "diminutives", "--diminutive-lexicon", MARKUP, *wugs, "--db", bench.store.path
     )
     assert again.code == 0 and "Made 0 runs" in again.err
-    assert "(rated $x$)" in again.out and "plurals" not in again.out
+    assert f"({MARKUP} $x$)" in again.out and "plurals" not in again.out
     assert bench.runs().equals(before)
     assert (tmp_path / "replication" / "report.html").exists()
 

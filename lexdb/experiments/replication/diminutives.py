@@ -96,12 +96,11 @@ def _frequency_finding(rows: pl.DataFrame) -> Finding:
         first = rows.top_k(3, by=share).sort(share, descending=True).select("suffix", share)
         return ", ".join(f"{suffix} {value:.1%}" for suffix, value in first.iter_rows())
 
-    return Finding(
-        "The default suffix, tje, is the commonest",
-        commonest("published_share"),
-        commonest("share"),
-        whether(rows.sort("share")["suffix"][-1] == "tje"),
-    )
+    claim, paper = "The default suffix, tje, is the commonest", commonest("published_share")
+    first = rows.sort("share")["suffix"][-1]
+    if first == EXCEPTIONS:
+        return Finding(claim, paper, "The classes are not named tje, je and so on", "not testable")
+    return Finding(claim, paper, commonest("share"), whether(first == "tje"))
 
 
 def _table_4(rules: pl.DataFrame) -> Table:
