@@ -1,5 +1,6 @@
 """The command line. Each command parses its arguments, calls one library method and shows it."""
 
+import atexit
 import gc
 import logging
 import os
@@ -89,6 +90,7 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.handlers = [Messages()]
     gc.set_threshold(200_000)  # importing makes many objects and little garbage
+    atexit.register(gc.freeze)  # nor is any worth collecting on the way out
     signal.signal(signal.SIGINT, _interrupt)
     try:
         application()(prog_name="lexdb")

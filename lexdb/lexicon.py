@@ -89,6 +89,8 @@ class Lexicon:
 
     def in_symbols_of(self, inventory: Inventory) -> Self:
         """The same words, packed for another lexicon's inventory."""
+        if self.transcribed != bool(inventory.segments):
+            raise LexdbError(f"Only one of {self.name} and the lexicon has transcriptions.")
         if inventory.segments == self.inventory.segments:
             return self
 

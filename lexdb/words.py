@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 import polars as pl
 
@@ -28,6 +29,7 @@ def resolve(lexicon: Lexicon, words: Sequence[str]) -> pl.DataFrame:
     return pl.concat([_resolve(lexicon, word).with_columns(word=pl.lit(word)) for word in words])
 
 
+@lru_cache(maxsize=64)  # one screen asks several learners about the same word
 def _resolve(lexicon: Lexicon, word: str) -> pl.DataFrame:
     word = unicodedata.normalize("NFC", word.strip())
     if not word.strip("/ ") or len(word) > MAX_WORD_LENGTH:

@@ -74,6 +74,7 @@ class Plan:
         held_out = self._held_out.filter(self._held_out > 0).unique().sort().to_list()
         return [0, *held_out] if self.others or not held_out else held_out
 
+    @lru_cache(maxsize=16)  # noqa: B019 - a plan is asked for the same few, many times
     def tests(self, fold: int) -> list[Test]:
         if fold:
             return [Test(str(self.task.split), self.lexicon.filter(pl.lit(self._held_out == fold)))]
@@ -114,7 +115,7 @@ class Plan:
     def keeps_candidates(self, test: Test) -> bool:
         return test.lexicon.kind == "wug set" or self.predictions <= COMPLETE_CANDIDATES
 
-    @property
+    @cached_property
     def disk(self) -> int:
         """A generous estimate of the bytes that the run adds to the store."""
         total = self.learner.model_bytes * len(self.lexicon.entries) * len(self.folds)
@@ -126,29 +127,25 @@ class Plan:
         return total * len(self.configs) + outcomes * OUTCOME_BYTES
 
     @cached_property
-    def record(self) -> dict[str, Any]:
-        """How the run was made, as columns of the table of runs."""
+    def _config_rows(self) -> pl.DataFrame:
+        return pl.DataFrame({name: [c[name] for c in self.configs] for name in self.configs[0]})
+
+    def record(self, fingerprints: list[str]) -> dict[str, Any]:
+        """How the run was made from stored lexicons with these fingerprints, as a row of runs."""
+        rows, data = self._config_rows, _digest(*fingerprints)
         names = [setting.name for setting in self.learner.settings]
-        settings = {name: list(dict.fromkeys(c[name] for c in self.configs)) for name in names}
+        settings = {name: rows[name].unique(maintain_order=True).to_list() for name in names}
         task = {name: value for name, value in asdict(self.task).items() if value}
-        data = _digest(*(lexicon.fingerprint for lexicon in (self.lexicon, *self.others)))
+        defaults = self.learner.configs({}, transcribed=self.lexicon.transcribed)
+        made_by = (__version__, self.learner_name, task, self.seed, rows.write_csv())
         return {
             "learner": self.learner_name,
             "task": json.dumps(task, ensure_ascii=False),
             "settings": json.dumps(settings, ensure_ascii=False),
             "seed": self.seed,
             "data_fingerprint": data,
-            "fingerprint": _digest(
-                __version__,
-                self.learner_name,
-                self.lexicon.name,
-                data,
-                task,
-                self.seed,
-                self.configs,
-            ),
-            "is_default": not task
-            and self.configs == self.learner.configs({}, transcribed=self.lexicon.transcribed),
+            "fingerprint": _digest(data, *made_by),
+            "is_default": not task and self.configs == defaults,
             "units": len(self.units),
         }
 
@@ -163,7 +160,7 @@ class Plan:
             for size in sizes
         ]
         tables = {
-            "configs": pl.DataFrame(self.configs).with_row_index("config", 1),
+            "configs": self._config_rows.with_row_index("config", 1),
             "training": pl.concat(training),
         }
         if describe := getattr(self.learner.module, "describe", None):

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import Any
@@ -55,24 +55,34 @@ def compute(plan: Plan, unit: Unit, threads: int = 1) -> Tables:
     return tables
 
 
-def results(
+@contextmanager
+def computing(
     plan: Plan, units: list[Unit], scheduler: str | None, waiting: Callable[[], None]
-) -> Generator[tuple[Unit, Tables], None, None]:
-    """Each unit with its rows, in order. Only a few are computed ahead of the reader."""
+) -> Iterator[Iterator[tuple[Unit, Tables]]]:
+    """Start at once, and give each unit with its rows, in order. Only a few are computed ahead."""
     pool = _cluster(plan, scheduler) if scheduler else _threads(plan, len(units))
     with pool as (submit, ahead):
         queue, pending = deque(units), deque[tuple[Unit, Future[Tables]]]()
-        while queue or pending:
+
+        def keep_busy() -> None:
             while queue and len(pending) < ahead():
                 pending.append((queue[0], submit(queue.popleft())))
-            unit, future = pending.popleft()
-            while not wait([future], timeout=0.1).done:
-                waiting()
-            yield unit, future.result()
+
+        def results() -> Iterator[tuple[Unit, Tables]]:
+            while pending:
+                unit, future = pending.popleft()
+                while not wait([future], timeout=0.1).done:
+                    waiting()
+                keep_busy()
+                yield unit, future.result()
+
+        keep_busy()
+        yield results()
 
 
 @contextmanager
 def _threads(plan: Plan, units: int) -> Iterator[tuple[Submit, Callable[[], int]]]:
+    plan.learner.module  # noqa: B018 - threads that import at once can meet half a module
     workers = max(min(cores(), units), 1)
     pool = ThreadPoolExecutor(workers)
     try:

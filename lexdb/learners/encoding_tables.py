@@ -44,8 +44,6 @@ def describe(
 
 
 def _check(lexicon: Lexicon, test: Lexicon, used: list[Feature]) -> None:
-    if lexicon.transcribed != test.transcribed:
-        raise LexdbError(f"Only one of {lexicon.name} and {test.name} has transcriptions.")
     if not lexicon.transcribed and lexicon.extras != test.extras:
         raise LexdbError(f"{lexicon.name} and {test.name} do not have the same features.")
     for feature in used:

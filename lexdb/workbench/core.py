@@ -22,6 +22,11 @@ CACHED_LEXICONS = 8
 log = logging.getLogger("lexdb")
 
 
+def check_name(name: str) -> None:
+    if not (0 < len(name) <= 80 and name.isprintable() and name == name.strip()):
+        raise LexdbError("Give a --name of up to 80 printable characters.")
+
+
 class Core:
     """Listings, SQL and deletion."""
 

@@ -12,11 +12,10 @@ from lexdb.errors import LexdbError, unknown
 from lexdb.formats import builtin
 from lexdb.phonology.inventory import Inventory
 from lexdb.store import lexicons
+from lexdb.workbench.core import check_name
 from lexdb.workbench.importing_wugs import ImportingWugs
 
 File = str | PathLike[str]
-
-NAME = re.compile(r"(?=\S)[^\x00-\x1f\x7f-\x9f\ud800-\udfff]{1,80}(?<=\S)")
 
 
 class Importing(ImportingWugs):
@@ -55,8 +54,7 @@ class Importing(ImportingWugs):
 
         data = source if isinstance(source, pl.DataFrame) else self._outside(source)
         name = name or (re.sub(r"[^\w+-]+", "-", data.stem) if isinstance(data, Path) else "")
-        if not NAME.fullmatch(name):
-            raise LexdbError("Give a --name of up to 80 printable characters.")
+        check_name(name)
         if not isinstance(map_, Mapping):
             map_ = read_map(self._outside(map_)) if map_ else {}
         if wug_options and from_ not in ("wugs", "scores"):

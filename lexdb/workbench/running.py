@@ -2,8 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Sequence
-from contextlib import closing
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -11,7 +10,7 @@ from lexdb.errors import LexdbError, StoreError
 from lexdb.learners import learner_named
 from lexdb.store import lexicons, runs
 from lexdb.store.frames import identifier
-from lexdb.workbench.core import Core, log
+from lexdb.workbench.core import Core, check_name, log
 
 if TYPE_CHECKING:
     from lexdb.experiments.plan import Plan
@@ -61,6 +60,8 @@ class Running(Core):
         if grid and holdout is None and folds is None and not (leave_one_out or tests):
             holdout = GRID_HOLDOUT
         task = Task(holdout, folds, leave_one_out, tests, where, group_by)
+        if name is not None:
+            check_name(name)
         if not 0 <= seed < 2**31:
             raise LexdbError(f"--seed takes a whole number from 0 to {2**31 - 1}, not {seed}.")
         if task.split in tests:
@@ -78,17 +79,47 @@ class Running(Core):
             train = train.filter(pl.col("item").is_in(items.implode()))
         others = [other.in_symbols_of(train.inventory) for other in others]
         plan = Plan(learner, train, tuple(others), task, configs, seed)
-        run = self._begin(plan, name, replace, ids)
-        if not run.finished:
-            self._finish(run, plan, scheduler, progress)
+        return self._carry_out(plan, ids, name, replace, scheduler, progress)
+
+    def _carry_out(
+        self,
+        plan: "Plan",
+        ids: list[int],
+        name: str | None,
+        replace: bool,
+        scheduler: str | None,
+        progress: Progress,
+    ) -> str:
+        from lexdb.experiments.runner import computing
+
+        catalogue = self._catalogue(self.store.stamp).select("lexicon_id", "fingerprint")
+        record = plan.record(list(map(dict(catalogue.rows()).__getitem__, ids)))
+        record |= {"lexicon_id": ids[0], "test_ids": ids[1:]}
+        with self.store.reading() as connection:
+            run = runs.same(connection, record, name, replace)
+            done = runs.stored_units(connection, run) if run else set()
+        if run:
+            log.info("%s the run %s.", "Reusing" if run.finished else "Resuming", run.name)
+            if run.finished:
+                return run.name
+        else:
+            self._check_room(plan)
+
+        def report() -> None:
+            progress(len(done), len(plan.units))
+
+        report()
+        remaining = [unit for unit in plan.units if unit.number not in done]
+        with computing(plan, remaining, scheduler, report) as results:
+            run = run or self._begin(plan, record, name, replace)
+            for unit, tables in results:
+                with self.store.writing(waiting=report) as connection:
+                    runs.save_unit(connection, run, unit.number, tables)
+                done.add(unit.number)
+                report()
         return run.name
 
-    def _begin(self, plan: "Plan", name: str | None, replace: bool, ids: list[int]) -> runs.Run:
-        record = plan.record | {"lexicon_id": ids[0], "test_ids": ids[1:]}
-        with self.store.reading() as connection:
-            if run := runs.same(connection, record, name, replace):
-                log.info("%s the run %s.", "Reusing" if run.finished else "Resuming", run.name)
-                return run
+    def _check_room(self, plan: "Plan") -> None:
         size = f"{plan.predictions:,} predictions, about {plan.disk / 1e6:,.0f} MB"
         if plan.disk > (free := shutil.disk_usage(self.store.path.parent).free):
             raise StoreError(
@@ -97,7 +128,11 @@ class Running(Core):
             )
         if plan.predictions >= LARGE_RUN:
             log.info("%s configs make %s.", f"{len(plan.configs):,}", size)
-        tables = plan.tables()
+
+    def _begin(
+        self, plan: "Plan", record: dict[str, Any], name: str | None, replace: bool
+    ) -> runs.Run:
+        tables, ids = plan.tables(), [record["lexicon_id"], *record["test_ids"]]
         comments = {setting.name: setting.help for setting in plan.learner.settings}
         default_name = f"{plan.learner_name}-{plan.lexicon.name}"
         with self.store.writing() as connection:
@@ -107,26 +142,6 @@ class Running(Core):
             return runs.same(connection, record, name, replace) or runs.begin(
                 connection, record, name, default_name, tables, comments
             )
-
-    def _finish(
-        self, run: runs.Run, plan: "Plan", scheduler: str | None, progress: Progress
-    ) -> None:
-        from lexdb.experiments.runner import results
-
-        with self.store.reading() as connection:
-            done = runs.stored_units(connection, run)
-
-        def report() -> None:
-            progress(len(done), len(plan.units))
-
-        report()
-        remaining = [unit for unit in plan.units if unit.number not in done]
-        with closing(results(plan, remaining, scheduler, report)) as computed:
-            for unit, tables in computed:
-                with self.store.writing(waiting=report) as connection:
-                    runs.save_unit(connection, run, unit.number, tables)
-                done.add(unit.number)
-                report()
 
     def scores(self, run: str) -> pl.DataFrame:
         """A run's configs on each of its tests, ranked by the share of right predictions."""

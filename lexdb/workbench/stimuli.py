@@ -11,8 +11,9 @@ from lexdb.learners import LEARNERS, learner_named
 from lexdb.learners.declaration import Config, Learner
 from lexdb.lexicon import Lexicon, complete
 from lexdb.store import lexicons
+from lexdb.workbench.core import check_name
 from lexdb.workbench.exporting import Exporting
-from lexdb.workbench.importing import NAME, File
+from lexdb.workbench.importing import File
 from lexdb.workbench.predicting import generalize, one_config
 
 CHOICES = ("balance", "disagree", "random")
@@ -107,8 +108,7 @@ class Stimuli(Exporting):
 
     def _check_name(self, name: str, replace: bool) -> None:
         """A wug set may be replaced, but never a lexicon or people's responses."""
-        if not NAME.fullmatch(name):
-            raise LexdbError("Give a --name of up to 80 letters, digits and hyphens.")
+        check_name(name)
         taken = self.select(
             """SELECT kind = 'lexicon' OR lexicon_id IN (SELECT lexicon_id FROM stored.responses)
                FROM stored.lexicons WHERE listed AND lexicon = $name""",
