@@ -36,3 +36,22 @@ def compound_file(folder: Path, name: str, size: int, seed: int = 0) -> Path:
     path = folder / f"{name}.tsv"
     rows.unique(maintain_order=True).head(size).write_csv(path, separator="\t", quote_style="never")
     return path
+
+
+def harmony_file(folder: Path, name: str, size: int, seed: int = 0) -> Path:
+    """An invented language in IPA: vowel harmony, voicing, some prefixes and some noise."""
+    draw, lines = random.Random(seed), ["base\tderived"]
+    for _ in range(size):
+        vowels = draw.choice(["aɯou", "eiøy"])
+        syllables = [
+            draw.choice("ptkbdɡsʃzmnlrjh") + draw.choice(vowels) + draw.choice(["", "", *"ptknrsʃ"])
+            for _ in range(draw.choice([1, 2, 2, 3, 3, 4]))
+        ]
+        base = "".join(syllables)
+        stem = base[:-1] + {"p": "b", "t": "d", "k": "ɡ"}.get(base[-1], base[-1])
+        suffix = ("l" if base[-1] in vowels else "") + vowels[0] + "r"
+        forms = [stem + suffix, base + suffix, f"m{vowels[1]}{base}"]
+        lines.append(f"{base}\t{draw.choices(forms, [85, 10, 5])[0]}")
+    path = folder / f"{name}.tsv"
+    path.write_text("\n".join(lines), "utf-8")
+    return path

@@ -1,0 +1,76 @@
+"""Times lexdb and its peers, and prints Markdown: `python -m benchmarks [PART...]`."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from benchmarks.timing import LEXDB, Row, command
+
+PARTS = (
+    "timbl",
+    "java_learner",
+    "j48",
+    "start_up",
+    "gcm",
+    "replicating",
+    "importing",
+    "screens",
+    "sizes",
+)
+SLOW = "java_learner_large"  # only when named
+HEADER = ["Work", "lexdb", "Peer", "Ratio", "Target", "Note"]
+
+
+def _seconds(seconds: float | None) -> str:
+    if not seconds:
+        return ""
+    return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:,.{(seconds < 100) * 1}f} s"
+
+
+def _cells(row: Row) -> list[str]:
+    ratio = ""
+    if row.peer_seconds:
+        faster = row.peer_seconds / row.seconds
+        ratio = f"{faster:,.1f}× faster" if faster > 1 else f"{1 / faster:.1f}× as long"
+    peer = f"{row.peer}: {_seconds(row.peer_seconds)}" if row.peer else ""
+    return [row.work, _seconds(row.seconds), peer, ratio, row.target, row.note]
+
+
+def _table(part: str, folder: Path) -> Sequence[Sequence[str]]:
+    for learner in ("mbl", "c45", "gcm"):  # compiling happens once, and is not what is timed
+        command(
+            LEXDB,
+            "predict",
+            "nl-diminutive",
+            "blem",
+            f"--learner={learner}",
+            "--db=warm",
+            cwd=folder,
+        )
+    module = import_module(f"benchmarks.{part.removesuffix('_large')}")
+    if hasattr(module, "table"):
+        return list(module.table(folder))
+    rows = (module.measure_large if part == SLOW else module.measure)(folder)
+    return [HEADER, *map(_cells, rows)]
+
+
+def main(parts: Sequence[str]) -> None:
+    if unknown := set(parts) - {*PARTS, SLOW}:
+        sys.exit(f"Unknown: {', '.join(unknown)}. Choose from: {', '.join((*PARTS, SLOW))}.")
+    if len(parts) != 1:
+        # A command's peak memory counts its parent's, so each part starts from a new process.
+        for part in parts or PARTS:
+            subprocess.run([sys.executable, "-m", "benchmarks", part], check=True)
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        header, *rows = _table(parts[0], Path(folder))
+    print(f"\n{parts[0]}, on {os.cpu_count()} cores:\n")
+    for cells in (header, ["---"] * len(header), *rows):
+        print(f"| {' | '.join(cells)} |")
+
+
+main(sys.argv[1:])
