@@ -9,6 +9,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import polars as pl
@@ -21,6 +22,7 @@ Cells = dict[str, float]
 
 TIMBL_SAMPLE = Path("/usr/share/doc/timbl/examples")
 FOLDS, INNER_FOLDS = 10, 5
+SEEDS = range(1, 11)
 
 ALBRIGHT_HAYES = {"aɪ": "Y", "aʊ": "W", "ɔɪ": "O", "eɪ": "e", "oʊ": "o", "tʃ": "C", "dʒ": "J"}
 SIGMORPHON = {
@@ -83,7 +85,7 @@ def albright_hayes(bench: Workbench, data: Path) -> Iterator[tuple[str, Cells]]:
     tests, either = ["raw", "adjusted"], {"phonology": "no,yes", "doppelgangers": "no,yes"}
     models = runs(bench, "english", tests, mgl=either)
     for label, settings in (("plain", {"impugnment": False}), ("as published", PUBLISHED_MGL)):
-        models[f"`mgl`, {label}"] = bench.store_run("mgl", "english", test=tests, **settings)  # type: ignore[arg-type]
+        models[f"`mgl`, {label}"] = bench.store_run("mgl", "english", test=tests, **settings)
     selections = {"all": ("raw", "true"), "core": ("adjusted", "lemma_type <> 'Peripheral'")}
     for verbs, (test, where) in selections.items():
         fit = bench.compare(*models.values(), test=test, where=where, by="past_type2").classes
@@ -102,11 +104,17 @@ def sigmorphon(bench: Workbench, data: Path, language: str) -> Iterator[tuple[st
     bench.import_(pairs, language, inventory=folder / f"{language}.features.tsv")
     ratings = folder / f"{language}.judgements.dev"
     bench.import_(ratings, wugs, "wugs", lexicon=language, map_=SIGMORPHON[language])
-    models = runs(bench, language, [wugs])
+    models, column = runs(bench, language, [wugs]), f"SIGMORPHON {language}"
     fit = bench.compare(*models.values(), measure="pooled_r").models
     labels = {run: label for label, run in models.items()}
     for model, value in fit["model", "value"].rows():
-        yield labels.get(model, model), {f"SIGMORPHON {language}": value}
+        yield labels.get(model, model), {column: value}
+    run = models["`mgl`, cross-validated"]
+    values = [
+        bench.compare(run, measure="pooled_r", seed=seed).models["value"][0] for seed in SEEDS
+    ]
+    for name, summary in (("lowest", min), ("median", median), ("highest", max)):
+        yield f"`mgl`, cross-validated, {name} of {len(SEEDS)} seeds", {column: summary(values)}
 
 
 def diminutives(bench: Workbench, data: Path, folder: Path) -> Iterator[tuple[str, Cells]]:
@@ -164,7 +172,7 @@ def main() -> None:
         ):
             table.setdefault(label, {}).update(cells)
     columns = list(dict.fromkeys(column for cells in table.values() for column in cells))
-    print("| Model |", " | ".join(columns), "|\n|", " --- |" * (len(columns) + 1))
+    print("| Model |", " | ".join(columns), "|\n|" + " --- |" * (len(columns) + 1))
     for label, cells in sorted(table.items()):
         print("|", " | ".join([label, *(_shown(each, cells.get(each)) for each in columns)]), "|")
 

@@ -11,7 +11,7 @@ from lexdb.errors import LexdbError
 from lexdb.experiments.answers import Answers
 from lexdb.experiments.comparison import Model
 from lexdb.experiments.evaluation import FORM, Judgments
-from lexdb.experiments.statistics import Floats, Z, ratio, resamples, sign_test, weighted_r, wilson
+from lexdb.experiments.statistics import Floats, Z, jackknife, ratio, sign_test, weighted_r, wilson
 from lexdb.lexicon import Lexicon
 from lexdb.responses import WUG
 from lexdb.store.file import Store
@@ -26,6 +26,7 @@ DESCRIPTIONS = {
     "pair_agreement": "the share of people's preferences between two forms that the scores repeat",
 }
 SMALLEST_CLASS = 5  # fewer forms give no correlation worth averaging
+JACKKNIFE_BLOCKS = 200
 
 
 @dataclass(frozen=True)
@@ -163,7 +164,7 @@ def _shares(lexicon: Lexicon | None, column: str) -> dict[str, float]:
 
 @dataclass(frozen=True)
 class Fit:
-    """Scores against people's ratings, production shares or orders. Wugs are resampled whole."""
+    """Scores against people's ratings, production shares or orders. A wug's forms stay together."""
 
     name: str
     answers: dict[str, Answers]
@@ -205,9 +206,10 @@ class Fit:
         return self.items.to_numpy().searchsorted(self.people.forms["item"].to_numpy())
 
     @cached_property
-    def _resamples(self) -> Floats:
-        """The wugs as they are, and then the bootstrap samples."""
-        return np.vstack([np.ones(len(self.items)), resamples(len(self.items), self.seed)])
+    def _left_out(self) -> Floats:
+        """Weights for all the wugs, and then for all but each one, or but each block of many."""
+        blocks = np.random.RandomState(self.seed).permutation(len(self.items)) % JACKKNIFE_BLOCKS
+        return (blocks != np.arange(-1, blocks.max() + 1)[:, None]) * 1.0
 
     @property
     def ceiling(self) -> float:
@@ -273,13 +275,13 @@ class Fit:
                 )
         return models
 
-    def _resampled(self, model: Model) -> Floats:
-        return self._values(model.values[None], self._resamples)[0]  # type: ignore[no-any-return]
+    def _replicates(self, model: Model) -> Floats:
+        return self._values(model.values[None], self._left_out)[0]  # type: ignore[no-any-return]
 
     def estimate(self, model: Model) -> dict[str, float]:
-        values = self._resampled(model)
-        low, high = np.nanquantile(values[1:], [0.025, 0.975])
-        estimate = {"value": values[0], "low": low, "high": high}
+        value, low, high, _ = jackknife(self._replicates(model))
+        lowest = 0 if self.name == "pair_agreement" else -1
+        estimate = {"value": value, "low": max(low, lowest), "high": min(high, 1)}
         if self.name == "within_r":
             estimate["pooled_r"] = self._whole_r(model, self._every)
         return estimate
@@ -288,11 +290,8 @@ class Fit:
         return float(self._r(model.values[None], self._every[None] * 1.0, part).item())
 
     def difference(self, a: Model, b: Model) -> dict[str, float]:
-        difference, *drawn = self._resampled(a) - self._resampled(b)
-        low, high = np.nanquantile(drawn, [0.025, 0.975])
-        against = min(np.less_equal(drawn, 0).sum(), np.greater_equal(drawn, 0).sum())
-        p = min(2 * (against + 1) / (len(drawn) + 1), 1)
-        return {"difference": difference, "low": low, "high": high, "p": p}
+        figures = jackknife(self._replicates(a) - self._replicates(b))
+        return dict(zip(("difference", "low", "high", "p"), figures, strict=True))
 
     def by_class(self, model: Model) -> list[tuple[str, int, float]]:
         if self.name == "pair_agreement":

@@ -52,6 +52,20 @@ def resamples(items: int, seed: int, count: int = RESAMPLES) -> Floats:
     return np.bincount(cells.ravel(), minlength=cells.size).reshape(cells.shape) * 1.0
 
 
+def jackknife(values: Floats) -> tuple[float, float, float, float]:
+    """A figure with its interval and its p against 0, from it and its value without each item.
+
+    With few items and scores that are mostly 0, a bootstrap's interval is too narrow.
+    """
+    from scipy.special import stdtr, stdtrit
+
+    value, df = float(values[0]), len(values) - 2
+    error = max(float(np.nanstd(values[1:]) * np.sqrt(df)), 1e-300)  # equal models have none
+    margin = float(stdtrit(df, 0.975)) * error
+    p = 2 * float(stdtr(df, -abs(value) / error)) if abs(value) > 1e-6 else 1
+    return value, round(value - margin, 12) + 0, round(value + margin, 12), p
+
+
 def ranks(values: Floats) -> Floats:
     """Ranks within each row, from 1. Ties share their mean rank, and NaN stays NaN."""
     order = np.argsort(np.where(np.isnan(values), np.inf, values), axis=1)

@@ -39,17 +39,13 @@ def read(
             )
     rows = rows.with_columns(score=_scores(rows, problems))
     absent = [pl.lit(None, pl.String).alias(name) for name in NAMES if name not in rows]
-    rows = sounds_and_spellings(
-        rows.with_columns(absent).select(LINE, *NAMES), lexicon, options, problems
-    )
-    rows = _classified(_lexemes(rows, test, sounds, problems), known, sounds)
+    rows = rows.with_columns(absent).select(LINE, *NAMES)
+    rows = _lexemes(sounds_and_spellings(rows, lexicon, options, problems), test, sounds, problems)
+    candidate = ("config", "lexeme", "class", "form", "form_spelling")
+    message = "one form has different scores. Is a config column missing?"
+    problems.reject(rows, pl.n_unique("score").over(candidate) > 1, message)
+    rows = _classified(rows, known, sounds)
     problems.reject(rows, pl.col("class").is_null(), "has no form or class that can be read.")
-    differing = (
-        pl.col("score").n_unique().over("config", "lexeme", "class", "form", "form_spelling")
-    )
-    problems.reject(
-        rows, differing > 1, "one form has different scores. Is a config column missing?"
-    )
     rows = problems.settle(rows)
     if rows.is_empty():
         raise problems.error("there are no scores.")
@@ -79,13 +75,13 @@ def _lexemes(rows: pl.DataFrame, test: Lexicon, sounds: Sounds, problems: Proble
 
     def keyed(words: pl.DataFrame) -> pl.DataFrame:
         bare = pl.Series([base and sounds.bare(base) for base in words["base"]], dtype=pl.String)
-        return words.with_columns(bare=bare, word=pl.col("base_spelling").str.to_lowercase())
+        stressed, word = pl.col("base").str.replace_all(" ", ""), pl.col("base_spelling")
+        return words.with_columns(stressed=stressed, bare=bare, word=word.str.to_lowercase())
 
     rows, lexemes = keyed(rows), keyed(test.lexemes.select("lexeme", "base", "base_spelling"))
-    found = []
-    for keys in (["bare", "word"], ["bare"], ["word"]):
-        named_ = rows.drop("base", "base_spelling", *{"bare", "word"} - {*keys})
-        found.append(named_.join(lexemes, on=keys).drop("bare", "word"))
+    found, own = [], ("base", "base_spelling", "stressed", "bare", "word")
+    for keys in (["stressed", "word"], ["bare", "word"], ["stressed"], ["bare"], ["word"]):
+        found.append(rows.drop({*own} - {*keys}).join(lexemes, on=keys))
         rows = rows.join(lexemes, on=keys, how="anti")
     word = pl.coalesce("base_spelling", test.inventory.unpacked(pl.col("base")))
     problems.reject(rows, pl.lit(True), pl.format("{} is not in {}.", word, pl.lit(test.name)))
@@ -94,21 +90,19 @@ def _lexemes(rows: pl.DataFrame, test: Lexicon, sounds: Sounds, problems: Proble
 
 def _classified(rows: pl.DataFrame, known: pl.DataFrame, sounds: Sounds) -> pl.DataFrame:
     """Give each form the transcription and class under which the test knows it, if it does."""
-    recorded: dict[tuple[int, str, str], tuple[str, str]] = {}
+    by_sound, by_spelling = {}, {}
     for lexeme, form, spelled, class_, stands_for in known.drop_nulls(known.columns[1]).iter_rows():
-        for key in ((lexeme, "form", sounds.bare(form)), (lexeme, "word", str(spelled).lower())):
-            recorded[key] = (stands_for or form, class_)
+        by_sound[lexeme, form] = by_sound[lexeme, sounds.bare(form)] = (stands_for or form, class_)
+        if spelled:
+            by_spelling[lexeme, spelled.lower()] = by_sound[lexeme, form]
     forms, classes = [], []
-    columns = ("lexeme", "base", "base_spelling", "form", "form_spelling", "class")
-    for lexeme, base, base_spelling, form, spelled, coded in rows.select(columns).iter_rows():
-        key = (
-            (lexeme, "form", sounds.bare(form))
-            if form
-            else (lexeme, "word", (spelled or "").lower())
-        )
-        form, class_ = recorded.get(key, (form, None))
+    given = pl.col("form").str.replace_all(" ", ""), pl.col("form_spelling").str.to_lowercase()
+    words = rows.select("lexeme", "base", "base_spelling", *given, "class")
+    for lexeme, base, base_spelling, form, spelled, coded in words.iter_rows():
+        recorded = by_sound if form else by_spelling
+        form, class_ = recorded.get((lexeme, form or spelled), (form, None))
         if form := form or (spelled and sounds.form(base, base_spelling, spelled)):
-            form = sounds.with_stress_of(base, form.replace(" ", ""))
+            form = sounds.with_stress_of(base, form)
             class_ = class_ or sounds.lexicon.classify(base, form)
         forms.append(form)
         classes.append(coded or class_)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
 from string import ascii_lowercase
+from unicodedata import normalize
 
 import polars as pl
 
@@ -115,7 +116,7 @@ class Sounds:
 
     def form(self, base: str, base_spelling: str | None, spelled: str) -> str | None:
         """A guess at a spelled form, which keeps the stem as `base` has it. None if unreadable."""
-        spelled = spelled.lower().replace("’", "'")
+        spelled = normalize("NFKC", spelled).lower().replace("’", "'").strip(".,;!? ")
         if not re.fullmatch(r"[^\W\d_]+(?:['-][^\W\d_]*)*", spelled):
             return None
         with suppress(LexdbError):

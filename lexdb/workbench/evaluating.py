@@ -114,8 +114,7 @@ class Evaluating(Running):
             raise LexdbError("Name the runs to compare.")
         if measure not in (None, *ACCURACIES, *FITS):
             raise unknown("measure", str(measure), [*ACCURACIES, *FITS])
-        if not 0 <= seed < 2**31:
-            raise LexdbError(f"--seed takes a whole number from 0 to {2**31 - 1}, not {seed}.")
+        seed %= 2**32
         records = [self.finished_run(run) for run in dict.fromkeys(runs)]
         tests = self._shared_test(records, test)
         tested, names = self.lexicon(tests["lexicon_id"][0]), dict(tests["run", "test"].rows())

@@ -47,6 +47,7 @@ FROM (
         SELECT run, config, wug_set, item,
             list({'class': class, 'matches': matches, 'score': score}) AS offers
         FROM stored.candidates JOIN stored.wug_outcomes USING (run_id, outcome)
-        GROUP BY ALL
+        -- Spelled out, because DuckDB 1.1 takes no filter through GROUP BY ALL.
+        GROUP BY run, config, wug_set, item
     ) o ON o.run = w.run AND o.config = c.config AND o.wug_set = w.wug_set AND o.item = r.item
 ) t;

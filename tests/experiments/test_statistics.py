@@ -55,6 +55,15 @@ def test_proportions_are_scipys(right, total):
     assert statistics.sign_test(right, total - right) == approx(test.pvalue)
 
 
+def test_the_jackknife_of_a_mean_is_the_t_test():
+    x = np.random.RandomState(5).randn(15) + 0.4
+    test = stats.ttest_1samp(x, 0)
+    values = np.array([x.mean(), *((x.sum() - x) / 14)])
+    assert statistics.jackknife(values) == approx(
+        (x.mean(), *test.confidence_interval(), test.pvalue)
+    )
+
+
 def test_holm():
     assert statistics.holm([0.04, 0.01, 0.03, 0.9]) == approx([0.09, 0.04, 0.09, 0.9])
 

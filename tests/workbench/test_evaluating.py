@@ -169,7 +169,12 @@ def test_a_runs_own_scores_come_back_as_an_equal_run(bench, test, source):
     )
     bench.import_(scores, "copy", "scores", test=source)
     comparison = bench.compare("mbl", "copy")
-    assert comparison.pairs["difference"][0] == approx(0, abs=1e-6)
+    if test == "rated":
+        assert comparison.pairs["difference"][0] == approx(0, abs=1e-6)
+    else:
+        best = scores.filter(pl.col("logprob") == pl.max("logprob").over("base"))
+        tied = best.filter(pl.len().over("base") > 1)
+        assert {*comparison.disagreements["base"]} <= {*tied["base"]}
     assert comparison.notes == ["copy was imported: what it learned from is unknown."]
 
 
