@@ -85,7 +85,7 @@ def _list(rows: "pl.DataFrame") -> None:
             *[f"score {row['score']:.3f}"] * (row["score"] != row["confidence"]),
             *(name for name in ("island", "productive") if row[name]),
         ]
-        outcome = f"/{row['form']}/" if row.get("form") else row["class"]
+        outcome = f"/{row['form']}/" if row.get("form") else row["class"] or "no class"
         lines += [
             f"{row['rule']:>7}  {row['pattern']}",
             f"{'':9}{outcome}: {', '.join(notes)}",

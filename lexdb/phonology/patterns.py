@@ -69,7 +69,12 @@ class WrittenRule(Pattern):
 
 @lru_cache(maxsize=64)
 def compile_pattern(text: str, inventory: Inventory) -> Pattern:
-    """A pattern such as `[+syllabic -long] [+nasal] #`. A slot in it stands for nothing."""
+    """A pattern such as `[+syllabic -long] [+nasal] #`. A slot in it stands for nothing.
+
+    A whole rule is the pattern of the words that it applies to.
+    """
+    if {ARROW, "->"} & set(text.split()):
+        return compile_rule(text, inventory)
     compiler = _Compiler(text, inventory)
     elements = compiler.parse("pattern").children
     if not elements:
@@ -223,8 +228,6 @@ class _Compiler:
             return f"Put spaces around {alias}."
         if alias in "-.":
             return "Patterns have no syllable boundaries. Count with syllables=2."
-        if alias in "→/>":
-            return "Give only a context, without its change: what follows the / of a rule."
         return unknown("segment", alias, (segment.symbol for segment in self.inventory.segments))
 
     def _members(self, bracket: Tree[Token]) -> str:

@@ -39,6 +39,7 @@ def found(pattern):
         ("# [sonority>=3]", "ro'mAn"),
         (r"\_", "'_In"),
         ("A _ m", "'kAm"),
+        ("A → a / k _ t", "'kAt"),
         ("syllables>1", "ro'mAn 'konIN ka'do"),
         ("m # syllables=1", "'kAm 'bom"),
         ("syllables=2 stress=final", "ro'mAn ka'do"),

@@ -10,7 +10,7 @@ import polars as pl
 from lexdb.learners.mgl.cells import ByLiterals, Cell, cells
 from lexdb.learners.mgl.phonology import Phonology, discover
 from lexdb.learners.mgl.sides import MAX_RULES, Context, Sides, too_many
-from lexdb.learners.mgl.sites import Analysis, Sites, Target, analyse, leftmost, sites_of
+from lexdb.learners.mgl.sites import ANYWHERE, Analysis, Sites, Target, analyse, leftmost, sites_of
 from lexdb.lexicon import Lexicon
 
 EXAMPLES = 3
@@ -18,6 +18,8 @@ NO_EXAMPLES = [-1] * EXAMPLES
 
 Siblings = dict[str, set[Context]]
 """For one target, the contexts of the words that show each insertion."""
+Contexts = ByLiterals[dict[str, list[Context]]]
+"""For one target, the tails that each insertion generalizes to."""
 
 
 Change = tuple[Target, str]
@@ -63,9 +65,13 @@ class Grammar:
         shown = _recurring(analyses, doppelgangers)
         self.phonology = Phonology({})
         if phonology and lexicon.illicit:
-            self.phonology = discover(sites_of(shown, bases), shown, derived, lexicon.illicit)
-        for sites in sites_of(shown, bases):
-            self._add_general_rules(sites, shown[sites.target], derived, doppelgangers)
+            everywhere = sites_of(dict.fromkeys(shown, ANYWHERE), bases)
+            self.phonology = discover(everywhere, shown, derived, lexicon.illicit)
+        wanted = _generalized(shown, self.sides)
+        for sites in sites_of(wanted, bases):
+            insertions = self.phonology.insertions(sites, derived, shown[sites.target])
+            siblings = shown[sites.target] if doppelgangers else None
+            self._add_general_rules(sites, wanted[sites.target], insertions, siblings)
         self.general = len(self.rules)
         """How many of the rules are general."""
         self._add_word_rules(bases, derived, analyses)
@@ -73,16 +79,12 @@ class Grammar:
         self.scopes = np.array([rule[3] for rule in self.rules], np.int64)
 
     def _add_general_rules(
-        self, sites: Sites, siblings: Siblings, derived: Sequence[str], doppelgangers: bool
+        self,
+        sites: Sites,
+        wanted: Contexts,
+        insertions: Sequence[Sequence[str]],
+        doppelgangers: Siblings | None,
     ) -> None:
-        insertions = self.phonology.insertions(sites, derived, siblings)
-        wanted: ByLiterals[dict[str, list[Context]]] = defaultdict(lambda: defaultdict(dict))
-        count = len(self.rules)
-        for inserted, words in siblings.items():
-            for (left, right), tails in self.sides.contexts(words):
-                wanted[left][right][inserted] = tails
-                if (count := count + len(tails)) > MAX_RULES:
-                    raise too_many("rules", MAX_RULES)
         placed = self.placed[sites.target] = defaultdict(dict)
         for left, right, own, cell in cells(self.sides, wanted, sites.lefts, sites.rights):
             right_for = defaultdict(list)
@@ -91,7 +93,7 @@ class Grammar:
                     right_for[inserted].append(place)
             if doppelgangers:
                 pooled = sorted({tail for tails in own.values() for tail in tails})
-                own = dict.fromkeys(sorted(right_for.keys() & siblings.keys()), pooled)
+                own = dict.fromkeys(sorted(right_for.keys() & doppelgangers.keys()), pooled)
             placed[left][right] = list(self._score(sites, cell, (left, right), own, right_for))
 
     def _score(
@@ -157,6 +159,19 @@ def _examples(subset: int, by_bit: list[int]) -> tuple[int, int, int]:
     first = subset.bit_length()
     second = (subset := subset ^ 1 << first >> 1).bit_length()
     return by_bit[first], by_bit[second], by_bit[(subset ^ 1 << second >> 1).bit_length()]
+
+
+def _generalized(shown: Mapping[Target, Siblings], sides: Sides) -> dict[Target, Contexts]:
+    """Every context, found before any is scored so that too many are refused early."""
+    contexts: dict[Target, Contexts] = {t: defaultdict(lambda: defaultdict(dict)) for t in shown}
+    count = 0
+    for target, siblings in shown.items():
+        for inserted, words in siblings.items():
+            for (left, right), tails in sides.contexts(words):
+                contexts[target][left][right][inserted] = tails
+                if (count := count + len(tails)) > MAX_RULES:
+                    raise too_many("rules", MAX_RULES)
+    return contexts
 
 
 def _recurring(analyses: Iterable[Analysis], with_siblings: bool) -> dict[Target, Siblings]:

@@ -14,13 +14,14 @@ from lexdb.learners.mgl.cells import ByLiterals, cells
 from lexdb.learners.mgl.grammar import Grammar, Placed, Rule
 
 
-def upper_limits(grammar: Grammar, level: float) -> NDArray[np.float64]:
-    """Each rule's lowest upper limit outside a rule that it covers, or else its smoothed rate."""
-    t = student(level)
-    limits = ((grammar.hits + 0.5) / (grammar.scopes + 1)).tolist()
+def upper_limits(
+    grammar: Grammar, level: float, ceilings: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """Each rule's lowest upper limit outside a rule that it covers, or its ceiling if lower."""
+    t, limits = student(level), ceilings.tolist()
     # Few rules without exceptions come so close to 1 that any remainder could lower them.
     safe = min(_upper(scope, scope, t[scope - 1]) for scope in range(2, MOST_FREEDOM + 2))
-    exposed = ((grammar.hits < grammar.scopes) | (np.array(limits) > safe)).tolist()
+    exposed = (ceilings > np.where(grammar.hits < grammar.scopes, 0, safe)).tolist()
     for wanted, rules in _by_change(grammar, exposed):
         rules.sort(key=itemgetter(4, 3), reverse=True)
         lefts, rights = [rule[1] for rule in rules], [rule[2] for rule in rules]

@@ -1,6 +1,7 @@
 """Minimal generalization, from a job to its result."""
 
 import logging
+import threading
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
@@ -18,6 +19,9 @@ from lexdb.lexicon import Lexicon
 
 OFFERS = pl.Schema({"at": pl.Int32(), "row": pl.Int32(), "rule": pl.Int32(), "form": pl.String()})
 
+# Learning holds the GIL, so a second thread would add its memory and no speed.
+_one_at_a_time = threading.Lock()
+
 
 def describe(
     lexicon: Lexicon, tests: Sequence[Lexicon], configs: Mapping[int, Config]
@@ -30,10 +34,16 @@ def describe(
 
 def learn(job: Job) -> Result:
     settings = next(iter(job.configs.values()))
+    learning = [settings[setting.name] for setting in LEARNING]
     # Questions about single words come again and again; a run's training set comes once.
-    learned = _ranker if job.stored else _remembered_ranker
-    ranker = learned(job.train, *(settings[setting.name] for setting in LEARNING))
-    rankings = [ranker.ranking(config) for config in job.configs.values()]
+    if not job.stored:
+        return _answer(job, _remembered_ranker(job.train, *learning))
+    with _one_at_a_time:
+        return _answer(job, _ranker(job.train, *learning))
+
+
+def _answer(job: Job, ranker: Ranker) -> Result:
+    rankings = ranker.rankings(job.configs.values())
     offers = best_rules(ranker.grammar, rankings, job.test["base"].to_list())
     rows = pl.DataFrame(list(offers), OFFERS, orient="row")
     chosen = rows["at"].to_numpy(), rows["rule"].to_numpy()

@@ -1,6 +1,7 @@
 """Scoring a grammar's rules under a config, and finding the best ones for new words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -28,13 +29,21 @@ class Ranker:
 
     def __init__(self, grammar: Grammar) -> None:
         self.grammar = grammar
-        self._upper_limits = Memo(lambda level: upper_limits(grammar, level))
+        self._impugned = cache(self._impugn)
 
-    def ranking(self, config: Config) -> Ranking:
+    def rankings(self, configs: Collection[Config]) -> list[Ranking]:
+        mildest = min(config["lower_confidence"] for config in configs)
+        return [self._ranking(config, mildest) for config in configs]
+
+    def _impugn(self, lower: float, upper: float) -> NDArray[np.float64]:
+        grammar = self.grammar
+        return upper_limits(grammar, upper, lower_limits(grammar.hits, grammar.scopes, lower))
+
+    def _ranking(self, config: Config, mildest: float) -> Ranking:
         hits, scopes = self.grammar.hits, self.grammar.scopes
         confidence = lower_limits(hits, scopes, config["lower_confidence"])
         if config["impugnment"]:
-            confidence = np.minimum(confidence, self._upper_limits[config["upper_confidence"]])
+            confidence = np.minimum(confidence, self._impugned(mildest, config["upper_confidence"]))
         added = config["smoothing"] if config["ranking"] == "smoothed" else 0
         score = confidence if config["ranking"] == "confidence" else hits / (scopes + added)
         rank = np.empty(len(hits), np.int32)

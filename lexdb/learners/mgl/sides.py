@@ -21,7 +21,7 @@ from lexdb.phonology.natural_classes import natural_classes
 EDGE = " "
 FIRST_CLASS, LAST_CODE = 0x40000, "\U0010ffff"  # Unicode has no letters from here on
 CLASS_CODE = f"[{chr(FIRST_CLASS)}-{LAST_CODE}]"
-MAX_CLASSES, MAX_RULES = 700_000, 5_000_000
+MAX_CLASSES, MAX_RULES = 700_000, 2_500_000  # about 4 GB
 CLOSED = 1
 
 Context = tuple[str, str]

@@ -1,17 +1,22 @@
 """The change that a pair shows, and the places in other words where it could apply."""
 
+import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from os.path import commonprefix
 
 from lexdb.learners.mgl.cells import Cell
 from lexdb.learners.mgl.sides import EDGE
+from lexdb.phonology.inventory import one_of
 
 Target = tuple[str, str]
 """A change's kind and the string that it removes. Changes with one target are siblings."""
 Analysis = tuple[Target, str, str, str]
 """A pair's target, inserted string, and left and right sides."""
+Literals = Mapping[str, Iterable[str]]
+"""The right literals that go with each left one."""
+ANYWHERE: Literals = {"": [""]}
 
 
 def shared(one: str, other: str) -> int:
@@ -41,14 +46,17 @@ def analyse(base: str, derived: str) -> Analysis:
 
 
 class Sites:
-    """Every place where some words have one target: word by word, and from right to left."""
+    """The places where some words have one target: word by word, and from right to left."""
 
-    def __init__(self, target: Target, bases: Sequence[str], having: Sequence[int]) -> None:
+    def __init__(
+        self, target: Target, bases: Sequence[str], having: Sequence[int], wanted: Literals
+    ) -> None:
         self.target = target
         kind, removed = target
         size = len(removed)
         if kind == "internal":
-            places = [(word, at) for word in having for at in _occurrences(removed, bases[word])]
+            search = _useful(removed, wanted).finditer
+            places = [(w, at.start()) for w in having for at in [*search(bases[w])][::-1]]
         else:
             places = [(w, len(bases[w]) - size if kind == "suffix" else 0) for w in having]
         self.words = [word for word, _ in places]
@@ -72,11 +80,13 @@ class Sites:
         return cell.subset(firsts) if len(firsts) < len(cell.rows) else 0
 
 
-def _occurrences(removed: str, base: str) -> Iterator[int]:
-    end = len(base)
-    while end >= 0 and (at := base.rfind(removed, 0, end)) >= 0:
-        yield at
-        end = at + len(removed) - 1
+def _useful(removed: str, wanted: Literals) -> re.Pattern[str]:
+    """Finds the removed string, but not where no wanted literal is next to it."""
+    target, afters = re.escape(removed), {right[:1] for right in wanted.get("", ())}
+    if "" in afters:
+        return re.compile(f"(?={target})")
+    befores = {left[:1] for left in wanted} - {""}
+    return re.compile(f"(?={target})(?:(?<={one_of(befores)})|(?={target}{one_of(afters)}))")
 
 
 def leftmost(matches: int, firsts: int) -> int:
@@ -85,7 +95,7 @@ def leftmost(matches: int, firsts: int) -> int:
     return matches & ~(stopped - ((firsts << 1 | 1) ^ 1 << firsts.bit_length()))
 
 
-def sites_of(targets: Collection[Target], bases: Sequence[str]) -> Iterator[Sites]:
+def sites_of(targets: Mapping[Target, Literals], bases: Sequence[str]) -> Iterator[Sites]:
     """The sites of each target that has any, found without trying each target on each word."""
     having: dict[Target, list[int]] = defaultdict(list)
     alike = defaultdict(set)
@@ -102,4 +112,4 @@ def sites_of(targets: Collection[Target], bases: Sequence[str]) -> Iterator[Site
                 pieces = base if size == 1 else (base[at : at + size] for at in range(last + 1))
                 for piece in wanted.intersection(pieces) if size else wanted:
                     having[kind, piece].append(word)
-    return (Sites(target, bases, having[target]) for target in targets if target in having)
+    return (Sites(each, bases, having[each], targets[each]) for each in targets if each in having)

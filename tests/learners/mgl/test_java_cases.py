@@ -96,7 +96,10 @@ def test_a_plain_case_has_the_same_rules_and_predictions(bench, case, request):
     known = bench.sql(
         "SELECT base FROM entries WHERE lexicon = 'case' GROUP BY 1 HAVING count(*) > 1"
     )
-    forms = best_confidences(bench, table(folder, "predictions")).join(known, on="base", how="anti")
+    expected = table(folder, "predictions")
+    faulty = expected.join(unshared, on="rule", how="semi").select(base="input", form="output")
+    forms = best_confidences(bench, expected).join(known, on="base", how="anti")
+    forms = forms.join(faulty, on=["base", "form"], how="anti")
     assert len(forms) > 5
     assert (forms["confidence"] - forms["score"]).abs().fill_null(1).max() < 1e-6
 
