@@ -98,7 +98,7 @@ async def drive(store: Path) -> AsyncIterator[Row]:
                 await enter(word)
                 started = time.perf_counter()
                 first.append(await press("enter", renewed("encoding")))
-                await drawn(resting)
+                await drawn(lambda: app.page.table("candidates").row and resting())
                 whole.append(time.perf_counter() - started)
             yield row(f"open {kind}: first answers", first)
             yield row(f"open {kind}: every panel", whole)

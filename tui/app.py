@@ -1,5 +1,6 @@
 """The frame around the screens: moving between them, going back, and watching the store."""
 
+import gc
 import logging
 from functools import partial
 from pathlib import Path
@@ -198,6 +199,7 @@ class Lexdb(App[None]):
         lexicon, learners = self.lexicon, list(LEARNERS)
 
         def ask_next(_: object = None) -> None:
+            gc.freeze()  # else each collection walks all that was learned, and the keys stall
             if learners and lexicon == self.lexicon:
                 work = partial(self.bench.warm, lexicon, learners.pop(0))
                 self._pages["lexicon"].fetch("warm", work, ask_next, ask_next)

@@ -58,7 +58,8 @@ class RunsPage(Page):
 
     def load(self) -> None:
         table, runs = self.table("run-list"), self.app.runs.reverse().select(RUN)
-        chosen = self._record and self._record["run"]
+        tested = runs.filter(pl.col("task") != "{}")["run"].first()
+        chosen = self._record["run"] if self._record else tested
         if self.app.newest_run in runs["run"]:
             chosen, self.app.newest_run = self.app.newest_run, ""
         cursor = runs["run"].index_of(chosen) if chosen else None
@@ -88,9 +89,6 @@ class RunsPage(Page):
 
         def show(found: tuple[Run, Inventory, pl.DataFrame]) -> None:
             self._run, self._inventory, self._scores = found
-            configs.hidden = {
-                name for name, values in self._run.settings.items() if len(values) < 2
-            }
             configs.show(without_empty(self._scores))
 
         self.fetch(configs, work, show)

@@ -173,7 +173,6 @@ class SqlPage(Page):
     def action_run(self) -> None:
         if query := (self._editor.selected_text or self._editor.text).strip():
             self._remember(query)
-        self.table("result").columns = []  # so that it forgets how the last result was sorted
         self._ask(query, 0)
 
     def action_turn(self, step: int) -> None:
@@ -184,7 +183,7 @@ class SqlPage(Page):
         result, started = self.table("result"), time.perf_counter()
 
         def show(page: ResultPage) -> None:
-            self._shown = page
+            self._shown, result.order = page, None
             partial = page.following or page.number
             result.whole = query if partial else None
             result.show(page.rows, empty="No rows.", first=number * PAGE_ROWS)

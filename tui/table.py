@@ -19,7 +19,7 @@ from lexdb.cli.output import cell, printable
 Row = dict[str, Any]
 Painter = Callable[[Row], str | Text]
 
-WIDEST = 60
+WIDEST = 60  # or two thirds of a wide table
 
 
 def bar(share: float | None, width: int = 10) -> Text:
@@ -83,7 +83,7 @@ class Table(ScrollView, can_focus=True):
         self.columns: list[str] = []
         self.cursor = self.column = self._first = 0
         self._painters: Mapping[str, Painter] = {}
-        self._order: tuple[str, bool] | None = None
+        self.order: tuple[str, bool] | None = None
         self._widths: list[int] = []
         self._lines: dict[int, list[Text]] = {}
         self._round: set[str] = set()
@@ -108,7 +108,7 @@ class Table(ScrollView, can_focus=True):
         """A painter writes a column's cells. `first` is the number of rows on earlier pages."""
         columns = [name for name in rows.columns if name not in self.hidden]
         if columns and columns != self.columns:
-            self.columns, self.column, self._order = columns, 0, None
+            self.columns, self.column, self.order = columns, 0, None
             self.scroll_to(x=0, animate=False)
         self.unsorted, self._painters, self._first = rows, painters or {}, first
         floats = (column for column in rows if column.dtype.is_float())
@@ -127,8 +127,8 @@ class Table(ScrollView, can_focus=True):
 
     def _arrange(self, cursor: int | None = None) -> None:
         self.rows = self.unsorted
-        if self._order and len(self.rows) and not self.whole:
-            name, descending = self._order
+        if self.order and len(self.rows) and not self.whole:
+            name, descending = self.order
             keys = self.rows.get_column(name).to_frame("key").with_row_index()
             keys = keys.sort("key", descending=descending, nulls_last=True, maintain_order=True)
             self.rows = self.rows[keys["index"]]
@@ -141,7 +141,7 @@ class Table(ScrollView, can_focus=True):
         """The texts of a row, or for -1 of the header."""
         if line not in self._lines:
             if line < 0:
-                sorted_by, descending = self._order or (None, False)
+                sorted_by, descending = self.order or (None, False)
                 arrows = {sorted_by: " ▼" if descending else " ▲"}
                 texts = [printable(name) + arrows.get(name, "") for name in self.columns]
             else:
@@ -160,17 +160,17 @@ class Table(ScrollView, can_focus=True):
         if self.rows.is_empty():
             self.virtual_size = Size(0, len(self._wrapped_notice()))
             return
-        top = self.scroll_offset.y
+        top, widest = self.scroll_offset.y, max(WIDEST, 2 * self.size.width // 3)
         lines = (-1, *range(top, min(top + self.size.height + 5, len(self.rows))))
         self._lines = {line: self._cells(line) for line in lines}
         self._widths = [
-            max(width, min(max(text.cell_len for text in texts), WIDEST))
+            max(width, min(max(text.cell_len for text in texts), widest))
             for width, *texts in zip(self._widths, *self._lines.values(), strict=True)
         ]
         self.virtual_size = Size(sum(self._widths) + 2 * len(self._widths), len(self.rows) + 1)
 
     def _wrapped_notice(self) -> list[Text]:
-        return list(self._notice.wrap(self.app.console, max(self.size.width - 3, 20)))
+        return list(self._notice.wrap(self.app.console, max(self.size.width - 3, 12)))
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         self._measure()
@@ -250,7 +250,7 @@ class Table(ScrollView, can_focus=True):
         elif self.row:
             name = self.columns[self.column]
             following = {(name, False): (name, True), (name, True): None}
-            self._order = following.get(self._order or ("", False), (name, False))
+            self.order = following.get(self.order or ("", False), (name, False))
             self._arrange()
 
     def action_copy(self) -> None:

@@ -1,5 +1,6 @@
 """Word: all that the learners and people make of one word. Each answer shows as it arrives."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar
@@ -86,7 +87,7 @@ class WordPage(Page):
                 self.bench.lexicon(lexicon).inventory,
                 self.bench.word(lexicon, question.word),
             ),
-            lambda found: self._ask_all(*found),
+            lambda found: self._ask_first(*found),
             lambda error: self.table("encoding").say(error, True),
         )
 
@@ -96,32 +97,39 @@ class WordPage(Page):
         for panel in PANELS:
             self.table(panel).say("")
 
-    def _ask_all(self, inventory: Inventory, entries: pl.DataFrame) -> None:
+    def _ask_first(self, inventory: Inventory, entries: pl.DataFrame) -> None:
+        """The quickest answer is drawn before the others begin to compete for the interpreter."""
         self._inventory, self._entries = inventory, entries
-        lexicon, question, bench = self.app.lexicon, self.app.question, self.bench
         # Of several lexemes with one spelling, the first is the one that is asked about.
-        word = (
-            typed(entries.row(0, named=True)) if entries["base"].n_unique() > 1 else question.word
-        )
-        self._word, settings = word, question.settings.get(NEIGHBOURS_LEARNER, {})
+        several, table = entries["base"].n_unique() > 1, self.table("encoding")
+        self._word = typed(entries.row(0, named=True)) if several else self.app.question.word
+        self.repaint()
+        self._ask_rules()
+
+        def show(answer: pl.DataFrame | str) -> None:
+            table.say(answer, True) if isinstance(answer, str) else table.show(_across(answer))
+            self.call_after_refresh(self._ask_the_rest, entries)
+
+        self.fetch(table, self._question(self.bench.encoding, NEIGHBOURS_LEARNER), show, show)
+
+    def _question(self, method: Callable[..., pl.DataFrame], learner: str) -> partial[pl.DataFrame]:
+        question = self.app.question
+        settings = question.settings.get(learner, {})
+        return partial(method, self.app.lexicon, self._word, hide=question.hide, **settings)
+
+    def _ask_the_rest(self, entries: pl.DataFrame) -> None:
+        if entries is not self._entries:
+            return
+        neighbours = self._question(self.bench.neighbours, NEIGHBOURS_LEARNER)
+        painters = self.transcriptions(self._inventory)
+        self.fill("neighbours", lambda: without_empty(neighbours()), painters=painters)
         self._answers = dict.fromkeys(LEARNERS, "working…")
         self._show_candidates()
-        self.repaint()
-        self.fill(
-            "encoding", lambda: _across(bench.encoding(lexicon, word, question.hide, **settings))
-        )
-        self.fill(
-            "neighbours",
-            lambda: without_empty(bench.neighbours(lexicon, word, question.hide, **settings)),
-            painters=self.transcriptions(inventory),
-        )
         for name in LEARNERS:
-            chosen = question.settings.get(name, {})
-            answered = partial(self._answered, name)
-            work = partial(bench.predict, lexicon, word, learner=name, hide=question.hide, **chosen)
-            self.fetch(name, work, answered, answered)
-        self._ask_rules()
-        self.fetch("responses", lambda: bench.word_responses(lexicon, word), self._show_responses)
+            work = self._question(partial(self.bench.predict, learner=name), name)
+            self.fetch(name, work, partial(self._answered, name), partial(self._answered, name))
+        responses = partial(self.bench.word_responses, self.app.lexicon, self._word)
+        self.fetch("responses", responses, self._show_responses)
 
     def _ask_rules(self) -> None:
         lexicon, word, learner = self.app.lexicon, self._word, self._ruler

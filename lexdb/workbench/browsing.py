@@ -18,7 +18,7 @@ from lexdb.workbench.predicting import Predicting
 from lexdb.workbench.rules import Rules
 
 NEIGHBOURS_LEARNER = "mbl"  # whose settings `encoding` and `neighbours` take
-PAGE_ROWS = 50_000
+PAGE_ROWS = 10_000
 PATTERN_SIGNS = "[#_ ="
 
 
@@ -146,12 +146,15 @@ class Browsing(Rules, Predicting):
         )
 
     def ranking(self, run: str) -> pl.DataFrame:
-        """`scores` with the accuracies first; for a run that tested nothing, just its configs."""
+        """`scores` with accuracies first and fixed settings last; if there are none, the configs."""
         scores, first = self.scores(run), ("config", "form_accuracy", "class_accuracy")
         if scores.is_empty():
             configs = self.select("SELECT * FROM configs WHERE run = $run ORDER BY config", run=run)
             scores = pl.concat([scores, configs], how="diagonal_relaxed").select(scores.columns)
-        return scores.select(*first, pl.exclude("run", *first))
+        fixed = [
+            name for name, values in self.finished_run(run).settings.items() if len(values) < 2
+        ]
+        return scores.select(*first, pl.exclude("run", *first, *fixed), *fixed)
 
     def errors(self, run: str, config: int, test: str) -> pl.DataFrame:
         """The items whose class or form a config gets wrong, the most confident first."""

@@ -58,7 +58,7 @@ def test_a_fault_in_the_library_shows_in_place(user, monkeypatch):
 
 
 def test_a_run_in_another_process_succeeds_and_appears(user, small):
-    user.press("f7").type("FROM range(1000000)").press("ctrl+r").sees("1 of 50,000+")
+    user.press("f7").type("FROM range(1000000)").press("ctrl+r").sees("1 of 10,000+")
     user.press("f5").sees("sweep")
     command = [LEXDB, "run", "rulelist", "small", "--rules", "nl-diminutive", "--folds", "2"]
     subprocess.run([*command, "--name", "outside", "--db", small.store.path], check=True)

@@ -8,7 +8,7 @@ def best(small):
 
 @pytest.fixture
 def user(user, best):
-    return user.press("f5").sees("sweep").press("end").sees(f"{best['form_accuracy']:.3f}")
+    return user.press("f5").sees("sweep", f"{best['form_accuracy']:.3f}")
 
 
 def test_an_error_opens_as_a_word_under_its_config(user, small, best):

@@ -17,6 +17,7 @@ def test_text_is_shown_as_it_is(user):
     run(user, """SELECT '[' || '+nasal] [/b]' || chr(27) AS "[b]", 2 AS "*", [1, 2] AS list""")
     assert r"[+nasal] [/b]\x1b" in user.line("1, 2 ")
     user.press("tab", "right", "s").sees("* ▲").press("enter").sees("Row", r"[/b]\x1b")
+    user.press("escape", "/", "ctrl+r").sees("1, 2 ", without=["▲"])
 
 
 def test_errors_appear_in_place_and_nothing_is_written(user, small):
@@ -27,12 +28,12 @@ def test_errors_appear_in_place_and_nothing_is_written(user, small):
 
 
 def test_a_long_result_pages_and_is_exported_whole(user, small, tmp_path):
-    run(user, "SELECT range + 1000000 AS n FROM range(120000)").sees("1 of 50,000+")
+    run(user, "SELECT range + 1000000 AS n FROM range(24000)").sees("1 of 10,000+")
     assert not small.store._readers | user.app.page.bench.store._readers
-    user.press("tab", "n").sees("page 2", "1050000").press("n").sees("100,001 of 120,000")
-    user.press("end").sees("1119999").press("p").sees("page 2")
+    user.press("tab", "n").sees("page 2", "1010000").press("n").sees("20,001 of 24,000")
+    user.press("end").sees("1023999").press("p").sees("page 2")
     user.press("e", "enter").sees("Wrote rows.tsv")
-    assert len(pl.read_csv(tmp_path / "rows.tsv")) == 120000
+    assert len(pl.read_csv(tmp_path / "rows.tsv")) == 24000
 
 
 def test_an_endless_query_leaves_the_keys_free_and_is_cancelled(user):
