@@ -27,7 +27,7 @@ JOIN (SELECT run_id, fold, grammar, config FROM stored.rule_scores WHERE rule = 
 JOIN stored.finished_runs USING (run_id);
 
 CREATE OR REPLACE VIEW stored.alphabets AS -- What it takes to pack and unpack each lexicon's words
-SELECT lexicon_id, lexicon, listed, inventory_id, inventory, tokenizer, separator, a.* EXCLUDE (inventory_id)
+SELECT lexicon_id, lexicon, listed, inventory, tokenizer, separator, a.*
 FROM stored.lexicons
 JOIN stored.inventories USING (inventory_id)
 LEFT JOIN (
@@ -49,7 +49,8 @@ CREATE OR REPLACE MACRO stored.packed(text, a) AS -- A transcription with one ch
 
 CREATE OR REPLACE MACRO stored.unpacked(word, a) AS -- A packed word, written out
     rtrim(list_aggregate(
-        [a.symbols[list_position(a.codes, code)] || a.separator FOR code IN regexp_extract_all(word, '.')],
+        [a.symbols[list_position(a.codes, code)] || a.separator
+            FOR code IN regexp_extract_all(word, '.')],
         'string_agg', ''
     ));
 
@@ -75,12 +76,16 @@ CREATE OR REPLACE MACRO stored.cuts(r, word) AS -- Four offsets
 -- Only c45 can test its conditions on a word without an item, so its rules all come back.
 CREATE OR REPLACE MACRO stored.applied(question) AS TABLE -- The rules that match some words, with their forms
 WITH RECURSIVE
+sought AS MATERIALIZED (
+    SELECT run_id AS run_key, fold AS fold_number, rule AS rule_number,
+        CASE WHEN rule IS NULL THEN array_to_string([word.base FOR word IN words], ' ') END AS bases
+    FROM query_table(question)
+),
 candidates AS MATERIALIZED (
     SELECT r.* REPLACE (hit_items[:3] AS hit_items, exception_items[:3] AS exception_items)
-    FROM stored.measured_rules r
-    WHERE run_id = (SELECT run_id FROM query_table(question))
-        AND coalesce(fold = (SELECT fold FROM query_table(question)), true)
-        AND coalesce(rule = (SELECT rule FROM query_table(question)), true)
+    FROM stored.measured_rules r JOIN sought ON run_id = run_key
+    WHERE coalesce(fold = fold_number, true)
+        AND coalesce(rule = rule_number, contains(bases, focus), true)
 ),
 matched AS MATERIALIZED (
     SELECT * EXCLUDE (covered_items, item), base[:cuts[2]] || inserted || base[cuts[3] + 1:] AS output
@@ -93,10 +98,13 @@ matched AS MATERIALIZED (
         OR conditions IS NOT NULL AND (item IS NULL OR list_contains(covered_items, item))
 ),
 phonology AS MATERIALIZED (
-    SELECT run_id, fold, grammar, list(packed_target) AS targets, list(packed_replacement) AS replacements,
-        '^(.*?)(' || string_agg(regexp_escape(packed_target), '|' ORDER BY packed_target) || ')(.*)$' AS regex
+    SELECT run_id, fold, grammar,
+        list(packed_target) AS targets, list(packed_replacement) AS replacements,
+        '^(.*?)(' || string_agg(regexp_escape(packed_target), '|' ORDER BY packed_target)
+            || ')(.*)$' AS regex
     FROM stored.repairs GROUP BY run_id, fold, grammar
 ),
+-- As in the learner: the leftmost target first, at most eight times.
 repaired AS (
     SELECT DISTINCT run_id, fold, grammar, output, output AS form, 0 AS repairs FROM matched
     UNION ALL
@@ -121,14 +129,17 @@ chosen AS MATERIALIZED (
         -- A bare word is a spelling, unless the lexicon has none or is written in its letters.
         CASE WHEN typed LIKE '%/%/' THEN regexp_extract(typed, '/(.*)/$', 1)
             WHEN a.inventory LIKE 'letters%' THEN lower(typed)
-            WHEN a.lexicon_id NOT IN (SELECT lexicon_id FROM stored.entries WHERE base_spelling IS NOT NULL)
-                THEN typed END AS sounds
+            WHEN a.lexicon_id NOT IN (
+                SELECT lexicon_id FROM stored.entries WHERE base_spelling IS NOT NULL
+            ) THEN typed END AS sounds
     FROM given
     LEFT JOIN (stored.finished_runs r JOIN stored.alphabets a USING (lexicon_id))
-        ON a.lexicon = name AND coalesce(r.run = given.run_name, r.is_default AND r.learner = 'mgl' AND a.listed)
+        ON a.lexicon = name
+        AND coalesce(r.run = given.run_name, r.is_default AND r.learner = 'mgl' AND a.listed)
     WHERE CASE WHEN r.run_id IS NOT NULL THEN true
-        WHEN given.run_name IS NULL THEN error(name || ' has no rules yet. Make them with: lexdb rules ' || name)
-        ELSE error('There is no finished run ' || given.run_name || ' on ' || name || '. See the view runs.') END
+        WHEN given.run_name IS NULL
+            THEN error(name || ' has no rules yet. Make them with: lexdb rules ' || name)
+        ELSE error('There is no finished run ' || given.run_name || ' on ' || name || '.') END
 ),
 asked AS MATERIALIZED (
     SELECT *, stored.packed(sounds, a) AS packed,
@@ -152,8 +163,8 @@ question AS MATERIALIZED (
     FROM asked, (SELECT list({'base': base, 'item': item}) AS found FROM known)
 )
 SELECT DISTINCT
-    run_name AS "run", config, fold, rule, rank, pattern, change, context, kind, general, class, scope, hits,
-    reliability, confidence, score, island, tolerance, productive,
+    run_name AS "run", config, fold, rule, rank, pattern, change, context, kind, general, class,
+    scope, hits, reliability, confidence, score, island, tolerance, productive,
     stored.unpacked(base, a) AS base, stored.unpacked(form, a) AS form
 FROM stored.applied('question')
 JOIN stored.rule_scores USING (run_id, fold, grammar, rule)
@@ -168,13 +179,16 @@ chosen AS MATERIALIZED (
         CASE WHEN r.kind = 'ordered' THEN r.hit_items || r.exception_items ELSE t.items END AS items,
         r.kind = 'ordered' AS ordered
     FROM given
-    JOIN stored.finished_runs f ON f.run = run_name
-    JOIN stored.rule_scores s
-        ON s.run_id = f.run_id AND s.config = config_number AND s.fold = fold_number AND s.rule = rule_number
-    JOIN stored.rules r ON r.run_id = s.run_id AND r.fold = s.fold AND r.grammar = s.grammar AND r.rule = rule_number
-    JOIN stored.configs c ON c.run_id = s.run_id AND c.config = s.config
-    JOIN stored.training t ON t.run_id = s.run_id AND t.fold = s.fold AND t.size = c.size
-    JOIN stored.alphabets a ON a.lexicon_id = f.lexicon_id
+    LEFT JOIN (stored.finished_runs f JOIN stored.rule_scores s USING (run_id))
+        ON f.run = run_name AND s.config = config_number AND s.fold = fold_number
+        AND s.rule = rule_number
+    LEFT JOIN stored.rules r
+        ON r.run_id = s.run_id AND r.fold = s.fold AND r.grammar = s.grammar AND r.rule = s.rule
+    LEFT JOIN stored.configs c ON c.run_id = s.run_id AND c.config = s.config
+    LEFT JOIN stored.training t ON t.run_id = s.run_id AND t.fold = s.fold AND t.size = c.size
+    LEFT JOIN stored.alphabets a ON a.lexicon_id = f.lexicon_id
+    WHERE CASE WHEN r.rule IS NOT NULL THEN true
+        ELSE error('The view rules has no row with this run, rule, config and fold.') END
 ),
 learned AS MATERIALIZED (
     SELECT e.* FROM (SELECT a.lexicon_id, ordered, unnest(items) AS item FROM chosen)
@@ -183,67 +197,16 @@ learned AS MATERIALIZED (
 ),
 question AS MATERIALIZED (
     SELECT c.run_id, c.fold, c.rule, words
-    FROM chosen c, (SELECT list(DISTINCT {'base': packed_base, 'item': NULL::INTEGER}) AS words FROM learned)
+    FROM chosen c, (
+        SELECT list(DISTINCT {'base': packed_base, 'item': NULL::INTEGER}) AS words FROM learned
+    )
 )
 SELECT
     e.item, e.base, e.base_spelling, e.derived, e.derived_spelling, e.class, e.frequency,
     stored.unpacked(m.form, c.a) AS form,
-    CASE WHEN c.ordered THEN e.item IN (SELECT unnest(hit_items) FROM chosen) ELSE m.form = e.packed_derived END AS hit
+    CASE WHEN c.ordered THEN e.item IN (SELECT unnest(hit_items) FROM chosen)
+        ELSE m.form = e.packed_derived END AS hit
 FROM stored.applied('question') m
 JOIN (SELECT grammar, ordered, a FROM chosen) c USING (grammar)
 JOIN learned e ON coalesce(e.packed_base, '') = coalesce(m.base, '')
 ORDER BY e.item;
-
-CREATE OR REPLACE VIEW stored.levels AS -- Each segment's value for each feature, named as patterns name it
-SELECT inventory_id, code, regexp_replace(name, '[\s\[\]\\,<>=]|^[-+−]', '_', 'g') AS feature, level
-FROM (
-    SELECT inventory_id, code, unnest(feature_names) AS name, unnest(feature_values) AS level
-    FROM stored.segments JOIN stored.inventories USING (inventory_id)
-    UNION ALL
-    SELECT inventory_id, code, 'sonority', CASE WHEN role IN ('consonant', 'vowel') THEN sonority END
-    FROM stored.segments JOIN stored.inventories USING (inventory_id)
-    WHERE NOT list_contains(feature_names, 'sonority')
-);
-
-CREATE OR REPLACE MACRO natural_class(lexicon, features) AS TABLE -- (lexicon, features): the segments that have features such as '+syllabic -long' or 'height>=1'
-WITH
-given(name, wanted) AS (SELECT lexicon, regexp_extract_all(features, '[^\s\[\],]+')),
-alphabet AS (
-    SELECT inventory_id, wanted FROM given LEFT JOIN stored.lexicons l ON l.lexicon = name AND l.listed
-    WHERE CASE WHEN l.listed THEN true ELSE error('Unknown lexicon ' || name || '. See the view lexicons.') END
-),
-terms AS (
-    SELECT inventory_id, term, regexp_extract(term, '^[-+]?([^<>=]+)', 1) AS feature,
-        CASE term[1] WHEN '+' THEN '>' WHEN '-' THEN '=' ELSE regexp_extract(term, '[<>=]+') END AS relation,
-        coalesce(TRY_CAST(regexp_extract(term, '[<>=](\d+)$', 1) AS INTEGER), 0) AS bound
-    FROM (SELECT inventory_id, unnest(wanted) AS term FROM alphabet)
-),
-shut_out AS (
-    SELECT code FROM terms LEFT JOIN stored.levels USING (inventory_id, feature)
-    WHERE CASE WHEN code IS NULL OR relation = ''
-        THEN error('Unknown feature ' || term || '. Write +name or -name, with a name from the view features.')
-        ELSE level IS NULL OR NOT contains(relation, ['<', '=', '>'][sign(level - bound) + 2]) END
-)
-SELECT segment, ipa FROM alphabet JOIN stored.segments USING (inventory_id)
-WHERE code NOT IN (SELECT code FROM shut_out)
-ORDER BY position;
-
-CREATE OR REPLACE MACRO entries_with(lexicon, features, place := NULL) AS TABLE -- (lexicon, features, place := any): the entries whose base has a segment of a natural class; place 1 is its first segment and -1 its last
-WITH
-given(name, offset_) AS (SELECT lexicon, place::INTEGER),
-wanted AS MATERIALIZED (
-    SELECT a.lexicon_id, a.marks, offset_,
-        string_agg(a.codes[list_position(a.symbols, segment)], '') AS members
-    FROM given JOIN stored.alphabets a ON a.lexicon = name AND a.listed, natural_class(lexicon, features)
-    GROUP BY ALL
-)
-SELECT shown.* FROM entries shown
-JOIN given ON shown.lexicon = name
-WHERE shown.item IN (
-    SELECT item FROM (
-        SELECT item, members, coalesce(translate(packed_base, marks, '')[offset_], packed_base) AS sought
-        FROM wanted JOIN stored.entries USING (lexicon_id)
-    )
-    WHERE translate(sought, members, '') <> sought
-)
-ORDER BY shown.item;

@@ -1,5 +1,7 @@
 import math
+import os
 import shutil
+import subprocess
 
 import duckdb
 import polars as pl
@@ -79,6 +81,22 @@ def test_scope_and_hits_are_those_of_find_and_of_the_listed_entries(dutch):
         entries = dutch.rule_entries(RUN, rule["rule"])
         assert (len(entries), entries["hit"].sum()) == (rule["scope"], rule["hits"])
         assert dutch.find(LEXICON, rule["context"])["item"].equals(entries["item"])
+
+
+def test_sql_refuses_a_rule_that_does_not_exist(dutch):
+    with pytest.raises(LexdbError, match="no row with this run"):
+        dutch.sql(f"FROM rule_entries('{RUN}', 1, fold := 3)")
+
+
+def test_an_old_client_gives_the_same_rules(dutch):
+    if not (python := os.environ.get("LEXDB_OLD_CLIENT")):
+        pytest.skip("LEXDB_OLD_CLIENT is not set")
+    query = f"SELECT rule, form FROM rules_covering('{LEXICON}', '/ˈpluːm/')"
+    script = (
+        "import duckdb, sys; print(duckdb.connect(sys.argv[1], True).sql(sys.argv[2]).fetchall())"
+    )
+    shown = subprocess.check_output([python, "-c", script, dutch.store.path, query], text=True)
+    assert shown.strip() == str(dutch.rules(LEXICON, "/ˈpluːm/").select("rule", "form").rows())
 
 
 def test_the_tolerance_principle_allows_n_over_log_n_exceptions(dutch):

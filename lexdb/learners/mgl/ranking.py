@@ -12,7 +12,6 @@ from lexdb.learners.declaration import Config
 from lexdb.learners.mgl.cells import cells
 from lexdb.learners.mgl.grammar import Grammar
 from lexdb.learners.mgl.impugnment import upper_limits
-from lexdb.learners.mgl.sides import Memo
 from lexdb.learners.mgl.sites import leftmost, sites_of
 
 
@@ -76,10 +75,15 @@ def best_rules(
                                 key, offer = (words[site], change), (rank[rule], rule, site)
                                 if key not in found or offer < found[key]:
                                     found[key] = offer
-        forms = Memo(lambda key: grammar.phonology.repair(sites.rewrite(*key)))  # noqa: B023
+        outputs = cache(sites.rewrite)
         for at, found in enumerate(best):
             for (word, change), (_, rule, site) in found.items():
-                yield at, word, rule, forms[site, grammar.changes[change][1]]
+                yield (
+                    at,
+                    word,
+                    rule,
+                    grammar.phonology.repair(outputs(site, grammar.changes[change][1])),
+                )
     for word, base in enumerate(bases):
         for rule, form in grammar.word_rules.get(base, ()):
             for at in range(len(ranks)):

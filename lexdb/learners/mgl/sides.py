@@ -63,8 +63,10 @@ class Sides:
         self._codes = Memo(self._new_class)
         self.states = Memo(self._state)
         """By the next two characters of a side."""
-        binary = Memo(lambda state: format(state, f"0{self.width}b")[: -self.width - 1 : -1])
-        self.digits = Memo(lambda ahead: binary[self.states[ahead]])
+        binary = Memo[int, str](
+            lambda state: format(state, f"0{self.width}b")[: -self.width - 1 : -1]
+        )
+        self.digits = Memo[str, str](lambda ahead: binary[self.states[ahead]])
         """The same in binary, lowest bit first, without the bit for the segment itself."""
         self.tests = Memo(self._tests)
         """The bits that a state must have to fit the tail of a side."""
