@@ -92,9 +92,9 @@ def test_an_old_client_gives_the_same_rules(dutch):
     if not (python := os.environ.get("LEXDB_OLD_CLIENT")):
         pytest.skip("LEXDB_OLD_CLIENT is not set")
     query = f"SELECT rule, form FROM rules_covering('{LEXICON}', '/ˈpluːm/')"
-    script = (
-        "import duckdb, sys; print(duckdb.connect(sys.argv[1], True).sql(sys.argv[2]).fetchall())"
-    )
+    script = """import duckdb, sys
+with duckdb.connect(sys.argv[1], read_only=True) as connection:
+    print(connection.sql(sys.argv[2]).fetchall())"""
     shown = subprocess.check_output([python, "-c", script, dutch.store.path, query], text=True)
     assert shown.strip() == str(dutch.rules(LEXICON, "/ˈpluːm/").select("rule", "form").rows())
 
