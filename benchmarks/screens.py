@@ -103,6 +103,9 @@ async def drive(store: Path) -> AsyncIterator[Row]:
             yield row(f"open {kind}: first answers", first)
             yield row(f"open {kind}: every panel", whole)
 
+        seconds = await press("f4", lambda: app.page.id == "rules" and app.page.table("hits").row)
+        yield Row("TUI: list every rule, and the best one's hits", seconds)
+
         app.newest_run = app.runs.sort("configs")["run"][-1]
         seconds = await press("f5", lambda: app.page.id == "runs" and app.page.table("errors").row)
         yield Row("TUI: rank 23,040 configs and list the best one's errors", seconds)
@@ -115,6 +118,8 @@ async def drive(store: Path) -> AsyncIterator[Row]:
         await asyncio.sleep(0.1)
         yield row("its next pages", [await press("n", renewed("result")) for _ in range(10)], "")
 
+        yield peak("so far")
+
         editor = app.page.first_focus().focus()
         editor.text = HEAVY
         await press("ctrl+r", lambda: app.page.busy)
@@ -123,9 +128,12 @@ async def drive(store: Path) -> AsyncIterator[Row]:
             times.append(await press("x", lambda: editor.text.count("x") > len(times)))
         yield row("a key while a query reads every prediction", times)
         await press("ctrl+c", resting)
+        yield peak("with that query")
 
+
+def peak(when: str) -> Row:
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    yield Row("TUI: peak memory of all the above", 0, target="600 MB", note=f"{megabytes:.0f} MB")
+    return Row(f"TUI: peak memory {when}", 0, target="600 MB", note=f"{megabytes:.0f} MB")
 
 
 async def _report(store: Path) -> None:

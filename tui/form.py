@@ -41,19 +41,26 @@ class Field(HorizontalGroup):
         )
 
 
-def setting_fields(
-    learner: Learner, grid: str | None = None, values: Mapping[str, object] | None = None
-) -> list[Field]:
-    """A field for each setting, whose default is what the grid gives it, if anything."""
+def defaults(learner: Learner, grid: str | None = None, transcribed: bool = True) -> dict[str, str]:
+    """What each setting takes when it is not given, as a user would type it."""
+    texts = {}
+    for setting in learner.settings:
+        default = (
+            setting.default
+            if transcribed or setting.untranscribed is None
+            else setting.untranscribed
+        )
+        parts = learner.grids[grid] if grid else [{}]
+        values = (v for part in parts for v in setting.values(part.get(setting.name, default)))
+        texts[setting.name] = ",".join(map(as_typed, dict.fromkeys(values)))
+    return texts
+
+
+def setting_fields(learner: Learner, values: Mapping[str, object]) -> list[Field]:
     fields = []
     for setting in learner.settings:
-        parts = learner.grids[grid] if grid else [{}]
-        swept = (
-            v for part in parts for v in setting.values(part.get(setting.name, setting.default))
-        )
-        default = ",".join(map(as_typed, dict.fromkeys(swept)))
         choices = ("yes", "no") if isinstance(setting.default, bool) else setting.choices
-        value = as_typed((values or {}).get(setting.name, ""))
+        default, value = as_typed(setting.default), as_typed(values.get(setting.name, ""))
         fields.append(Field(setting.name, setting.help, default, choices, value))
     return fields
 
@@ -71,7 +78,7 @@ class SettingsDialog(Dialog):
         values: Mapping[str, object],
         chosen: Callable[[dict[str, str]], None],
     ) -> None:
-        self._fields, self._chosen = setting_fields(learner, values=values), chosen
+        self._fields, self._chosen = setting_fields(learner, values), chosen
         title = f"Config of {learner.name}; an empty field is the default"
         super().__init__(title, *self._fields, keys="Enter accepts, Esc cancels")
 

@@ -15,7 +15,7 @@ from lexdb.errors import LexdbError
 from lexdb.learners import LEARNERS
 from lexdb.learners.declaration import Learner, Setting
 
-from .form import Field, filled_in, setting_fields
+from .form import Field, defaults, filled_in, setting_fields
 from .page import Page
 
 NUMBERS = (
@@ -83,9 +83,7 @@ class NewRunPage(Page):
             with grid.prevent(Select.Changed):
                 grid.set_options([("none", ""), *((name, name) for name in self.learner.grids)])
             grid.query_ancestor(HorizontalGroup).display = bool(self.learner.grids)
-        if event.select.id != "split":
-            kept = filled_in(self._settings) if event.select.id == "grid" else {}
-            self._settings = setting_fields(self.learner, self._value("grid"), kept)
+            self._settings = setting_fields(self.learner, {})
             await self.query_one("#settings").remove_children()
             await self.query_one("#settings").mount_all(self._settings)
         for field in self._options[:2]:
@@ -127,14 +125,18 @@ class NewRunPage(Page):
             for each in value if isinstance(value, list) else [value]:
                 words += [f"--{name.replace('_', '-')}", *([] if each is True else [str(each)])]
         self.query_one("#command", Static).update(printable(shlex.join(words)))
-        self.fetch(
-            "count",
-            lambda: learner.count(
-                settings, options.get("grid"), self.bench.lexicon(lexicon).transcribed
-            ),
-            lambda count: self._report(f"{count:,} config{'s' * (count != 1)}"),
-            lambda error: self._report(error, True),
-        )
+
+        def work() -> tuple[int, dict[str, str]]:
+            given = (options.get("grid"), self.bench.lexicon(lexicon).transcribed)
+            return learner.count(settings, *given), defaults(learner, *given)
+
+        def show(answer: tuple[int, dict[str, str]]) -> None:
+            count, texts = answer
+            self._report(f"{count:,} config{'s' * (count != 1)}")
+            for field in self._settings:
+                field.input.placeholder = texts.get(str(field.name), "")
+
+        self.fetch("count", work, show, lambda error: self._report(error, True))
 
     def _report(self, text: str, error: bool = False) -> None:
         outcome = self.query_one("#outcome", Static)

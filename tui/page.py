@@ -125,6 +125,10 @@ class Page(Worked):
             self._loaded = subject
             self.load()
 
+    def on_descendant_blur(self) -> None:
+        if self.app.page is self and self.app.query("#status.error"):
+            self.app.say(self.HINT)
+
     def first_focus(self) -> Widget:
         return self.query_one(".first")
 

@@ -146,7 +146,7 @@ class Browsing(Rules, Predicting):
         )
 
     def ranking(self, run: str) -> pl.DataFrame:
-        """`scores` with accuracies first and fixed settings last; if there are none, the configs."""
+        """`scores` with accuracies first and fixed settings last; without any, the configs."""
         scores, first = self.scores(run), ("config", "form_accuracy", "class_accuracy")
         if scores.is_empty():
             configs = self.select("SELECT * FROM configs WHERE run = $run ORDER BY config", run=run)

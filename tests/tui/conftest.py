@@ -85,6 +85,7 @@ def open_tui(tmp_path, monkeypatch):
         def open_(bench, size=(150, 36), warm=lambda lexicon, learner: None):
             monkeypatch.setattr(bench, "warm", warm)
             app = Lexdb(bench, history=tmp_path / "history.json")
+            app.animation_level = "none"
             session = app.run_test(size=size)
             user = User(app, run(session.__aenter__()), run)
             stack.callback(lambda: run(session.__aexit__(None, None, None)))

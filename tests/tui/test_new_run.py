@@ -22,7 +22,9 @@ def test_it_counts_configs_and_explains_a_wrong_value(user):
 
 
 def test_the_papers_grid(user):
-    user.press("f6").sees("1 config").press("tab", "enter", "down", "enter").sees("23,040 configs")
+    user.press("f6").sees("1 config").press("tab", "enter", "down", "enter").sees(
+        "23,040 configs", "1,2,3,4"
+    )
 
 
 def test_a_run_shows_progress_can_be_cancelled_and_resumes(user, small, monkeypatch):
