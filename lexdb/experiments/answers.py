@@ -140,4 +140,4 @@ def _places(rising: NDArray[np.int32], values: NDArray[np.int32]) -> NDArray[np.
     """Where each value stands in a rising array that has it. A table beats a search here."""
     table = np.zeros(rising[-1] - rising[0] + 1, np.int32)
     table[rising - rising[0]] = np.arange(len(rising))
-    return table.take(values - rising[0])
+    return table.take(values - rising[0])  # type: ignore[no-any-return]

@@ -209,7 +209,7 @@ class Fit:
     def _left_out(self) -> Floats:
         """Weights for all the wugs, and then for all but each one, or but each block of many."""
         blocks = np.random.RandomState(self.seed).permutation(len(self.items)) % JACKKNIFE_BLOCKS
-        return (blocks != np.arange(-1, blocks.max() + 1)[:, None]) * 1.0
+        return (blocks != np.arange(-1, blocks.max() + 1)[:, None]) * 1.0  # type: ignore[no-any-return]
 
     @property
     def ceiling(self) -> float:

@@ -57,6 +57,8 @@ def long_rows(
     rows = rows.with_columns(pl.when(~text.is_in(MISSING)).then(text))
     if "form" in rows and "rating" not in rows and _numeric(rows["form"]):
         rows = rows.rename({"form": "rating"})  # headed "response"
+    if response == "production" and "rating" in rows and "count" not in rows:
+        rows = rows.rename({"rating": "count"})
     if layout is None:
         layout = _layout(rows, has_header, classes)
         problems.note(f"read in the layout {layout}.")

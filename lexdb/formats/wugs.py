@@ -22,7 +22,7 @@ MATCHES = ("change", "class")
 RESERVED = (
     *RESPONSES,
     *("lexicon_id", "wug_set", "run", "config", "score", "score_share", "offered", "guessed"),
-    *("additive", "offers", "found"),
+    *("comparable", "additive", "offers", "found"),
 )
 
 

@@ -27,15 +27,18 @@ SELECT
     run,
     config,
     wug_set,
-    t.* EXCLUDE (run, config, wug_set, lexicon_id, additive, offers, found),
-    CASE WHEN additive THEN coalesce(list_sum(found), 0) ELSE coalesce(list_max(found), 0) END::DOUBLE
-        AS score, -- The config's score for the response; 0 if it does not offer it
-    coalesce(list_sum(found) / nullif(list_sum([offer.score FOR offer IN offers]), 0), 0)
+    t.* EXCLUDE (run, config, wug_set, lexicon_id, comparable, additive, offers, found),
+    CASE WHEN comparable AND additive THEN coalesce(list_sum(found), 0)
+        WHEN comparable THEN coalesce(list_max(found), 0) END::DOUBLE
+        AS score, -- The config's score: 0 if not offered, null if its lexicon has other symbols
+    CASE WHEN comparable
+        THEN coalesce(list_sum(found) / nullif(list_sum([o.score FOR o IN offers]), 0), 0) END
         AS score_share, -- The response's share of all the scores for this wug
     coalesce(len(found), 0) > 0
         AS offered -- Whether the config offers the response at all
 FROM (
     SELECT w.run, c.config, w.wug_set, r.*, c.paper_right IS NOT NULL AS additive, o.offers,
+        coalesce(replace(o.base, ' ', '') = replace(r.base, ' ', ''), true) AS comparable,
         [
             offer.score FOR offer IN o.offers
             IF coalesce(offer.matches = r.matches, offer.class = r.class)
@@ -44,7 +47,7 @@ FROM (
     JOIN stored.tallies c ON c.run_id = w.run_id AND c.test = w.wug_set
     JOIN stored.typed_responses r ON r.lexicon_id = w.lexicon_id
     LEFT JOIN (
-        SELECT run, config, wug_set, item,
+        SELECT run, config, wug_set, item, any_value(base) AS base,
             list({'class': class, 'matches': matches, 'score': score}) AS offers
         FROM stored.candidates JOIN stored.wug_outcomes USING (run_id, outcome)
         -- Spelled out, because DuckDB 1.1 takes no filter through GROUP BY ALL.

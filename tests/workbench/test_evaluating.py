@@ -102,6 +102,16 @@ def test_a_run_keeps_the_responses_that_it_was_tested_on(bench):
     assert bench.evaluate("mgl", test="rated").fit.equals(before)
 
 
+def test_wugs_in_other_symbols_are_not_scored_as_zero(bench):
+    pairs = pl.DataFrame({"base": ["blɪk", "knɔp", "kɪp"], "derived": ["blɪks", "knɔps", "kɪps"]})
+    bench.import_(pairs, "ipa")
+    bench.import_(pl.DataFrame({"base": ["knɪk"], "form": ["knɪks"]}), "w", "wugs", lexicon="ipa")
+    bench.run("mbl", "nl-plural", name="foreign", test="w", where=SMALL)
+    assert bench.sql("SELECT score FROM trials WHERE run = 'foreign'").rows() == [(None,)]
+    with pytest.raises(LexdbError, match="other symbols"):
+        bench.evaluate("foreign")
+
+
 def test_orders_of_preference(bench):
     bench.run("mgl", "nl-diminutive", name="orders", test="nl-diminutive-wugs", where=SMALL)
     evaluation = bench.evaluate("orders")
