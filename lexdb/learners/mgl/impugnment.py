@@ -75,11 +75,12 @@ class _Narrower(dict[int, int]):
         """Lower `limit` by the covered rules, trying only those that could."""
         counts, t, least = self._counts, self._t, self._t[-1]
         exceptions = whole_scope - whole_hits
-        # An internal rule that applies further left than a narrower one can have fewer hits.
-        covered &= (1 << bisect_left(counts, (whole_hits + 1, 0))) - 1
         while covered:
             narrow_hits, narrow_scope = narrow = counts[covered.bit_length() - 1]
             hits, scope = whole_hits - narrow_hits, whole_scope - narrow_scope
+            if hits < 0:  # an internal rule can apply further left than a narrower one, and miss
+                covered &= (1 << bisect_left(counts, (whole_hits + 1, 0))) - 1
+                continue
             if scope > 1 and scope >= hits:
                 limit = min(limit, _upper(hits, scope, t[min(scope - 1, MOST_FREEDOM)]))
             # The untried rules leave at least these hits, so they must leave this many exceptions.
@@ -87,7 +88,9 @@ class _Narrower(dict[int, int]):
             needed = int((hits + 0.5 + rise) / limit - hits)
             if needed > exceptions:
                 break
-            covered &= self[exceptions - needed + 1] & (1 << bisect_left(counts, narrow)) - 1
+            covered &= self[exceptions - needed + 1]
+            if scope - hits >= needed:
+                covered &= (1 << bisect_left(counts, narrow)) - 1
         return limit
 
 
