@@ -1,7 +1,6 @@
 """Times lexdb and its peers, and prints Markdown: `python -m benchmarks [PART...]`."""
 
 import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -61,16 +60,12 @@ def _table(part: str, folder: Path) -> Sequence[Sequence[str]]:
 def main(parts: Sequence[str]) -> None:
     if unknown := set(parts) - {*PARTS, SLOW}:
         sys.exit(f"Unknown: {', '.join(unknown)}. Choose from: {', '.join((*PARTS, SLOW))}.")
-    if len(parts) != 1:
-        # A command's peak memory counts its parent's, so each part starts from a new process.
-        for part in parts or PARTS:
-            subprocess.run([sys.executable, "-m", "benchmarks", part], check=True)
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        header, *rows = _table(parts[0], Path(folder))
-    print(f"\n{parts[0]}, on {os.cpu_count()} cores:\n")
-    for cells in (header, ["---"] * len(header), *rows):
-        print(f"| {' | '.join(cells)} |")
+    for part in parts or PARTS:
+        with tempfile.TemporaryDirectory() as folder:
+            header, *rows = _table(part, Path(folder))
+        print(f"\n{part}, on {os.cpu_count()} cores:\n")
+        for cells in (header, ["---"] * len(header), *rows):
+            print(f"| {' | '.join(cells)} |", flush=True)
 
 
 main(sys.argv[1:])

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 import lexdb
 from benchmarks.timing import LEXDB, Row, command, median_time
@@ -23,7 +24,7 @@ VIEWS = ("predictions", "gain_ratios", "value_differences")
 
 def measure(folder: Path) -> Iterator[Row]:
     def timed(*arguments: str) -> float:
-        return median_time(partial(command, *arguments, cwd=folder), repeats=9)
+        return median([command(*arguments, cwd=folder).seconds for _ in range(10)][1:])
 
     floor = timed(sys.executable, "-c", "import duckdb")
     for typed, limit in QUICK.items():

@@ -4,13 +4,21 @@ import os
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 LEXDB = str(Path(sys.executable).with_name("lexdb"))
+# A process's peak memory counts its parent's, so a small process starts and times each command.
+LAUNCHER = """
+import os, subprocess, sys, time
+started = time.perf_counter()
+process = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
+_, status, usage = os.wait4(process.pid, 0)
+print(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+sys.exit(status != 0)
+"""
 
 
 @dataclass(frozen=True)
@@ -35,22 +43,11 @@ class Cost:
 def command(*arguments: object, cwd: Path) -> Cost:
     """Time a whole command. lexdb's store is `lexdb.duckdb` in `cwd`, unless --db names another."""
     environment = {name: value for name, value in os.environ.items() if name != "LEXDB_DB"}
-    with tempfile.TemporaryFile() as errors:
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            list(map(str, arguments)),
-            cwd=cwd,
-            env=environment,
-            stdout=subprocess.DEVNULL,
-            stderr=errors,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        process.returncode = status
-        if status:
-            errors.seek(0)
-            raise RuntimeError(f"{arguments} failed: {errors.read().decode()}")
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    launch = [sys.executable, "-S", "-c", LAUNCHER, *map(str, arguments)]
+    ran = subprocess.run(launch, cwd=cwd, env=environment, capture_output=True, text=True)
+    if ran.returncode:
+        raise RuntimeError(f"{arguments} failed: {ran.stderr}")
+    return Cost(*map(float, ran.stdout.split()))
 
 
 def median_time(work: Callable[[], object], repeats: int = 5) -> float:

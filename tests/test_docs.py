@@ -14,14 +14,14 @@ import lexdb
 
 ROOT = Path(__file__).parent.parent
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-EXAMPLE = re.compile(r"^```(sh|python|sql)\n(.*?)^```", re.M | re.S)
+EXAMPLE = re.compile(r"^```(sh|python|sql|r)\n(.*?)^```", re.M | re.S)
 
 
 def examples(page):
     return EXAMPLE.findall(page.read_text("utf-8"))
 
 
-@pytest.mark.parametrize("page", filter(examples, MANUAL), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(examples, MANUAL)], ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("LEXDB_DB", raising=False)
@@ -32,6 +32,10 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
             exec(code, names)
         elif language == "sql":
             assert len(lexdb.open().sql(code)), code
+        elif language == "r":
+            if subprocess.run("Rscript -e 'library(duckdb)'", shell=True, capture_output=True).returncode:
+                pytest.skip("R with duckdb is not installed; the examples before it ran")
+            subprocess.run(["Rscript", "-e", code], check=True)
         else:
             ran = subprocess.run(["bash", "-ec", code], capture_output=True, text=True)
             assert ran.returncode == 0, f"{code}\n{ran.stderr}"

@@ -79,7 +79,10 @@ def run(
 
 
 def _summarize(bench: "Workbench", run: str, format_: str) -> None:
-    scores, settings = bench.scores(run), bench.finished_run(run).settings
+    with bench.store.reading():  # one opening for the three queries
+        scores, settings = bench.scores(run), bench.finished_run(run).settings
+        config = next(iter(scores["config"]), 1)
+        by_class = bench.class_scores(run, config)
     fixed = {name: values[0] for name, values in settings.items() if len(values) == 1}
     described = ", ".join(f"{name} {as_typed(value)}" for name, value in fixed.items())
     say(f"Stored as the run {run}" + (f" ({described})." if fixed else "."))
@@ -94,8 +97,7 @@ def _summarize(bench: "Workbench", run: str, format_: str) -> None:
         table(best.drop("run", *fixed, *empty))
         if len(best) < len(scores):
             say(f"These are the best {BEST_SHOWN} configs. The view scores has them all.")
-    config = scores["config"][0]
-    if len(by_class := bench.class_scores(run, config)):
+    if len(by_class):
         file = sys.stdout if format_ == "table" else sys.stderr
         print(f"\nConfig {config} by class:", file=file)
         table(by_class.drop(empty, strict=False), file)

@@ -32,7 +32,7 @@ CONFIG: dict[str, str | bool | int | float | list[str]] = {
 }
 NO_OTHER_FILES = "SET enable_external_access = false"
 # A read-only connection alone could still copy to files, or attach the store again for writing.
-SANDBOX = f"""SET memory_limit = '{QUERY_MEMORY}'; SET temp_directory = ''; {NO_OTHER_FILES};
+SANDBOX = f"""SET temp_directory = ''; {NO_OTHER_FILES};
     SET disabled_filesystems = 'LocalFileSystem'; SET lock_configuration = true"""
 
 log = logging.getLogger("lexdb")
@@ -47,6 +47,7 @@ class Store:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.memory = QUERY_MEMORY  # what a reading connection may use
         self._checked = False
         self._readers: set[Connection] = set()
 
@@ -139,7 +140,7 @@ class Store:
                 raise BlockingIOError
             locked = "SELECT current_setting('lock_configuration')"
             if read_only and connection.execute(locked).fetchall() == [(False,)]:
-                connection.execute(SANDBOX)
+                connection.execute(f"SET memory_limit = '{self.memory}'; {SANDBOX}")
             return connection
 
     def _check(self) -> None:

@@ -10,14 +10,11 @@ from duckdb import DuckDBPyConnection as Connection
 
 from lexdb import __version__
 from lexdb.errors import LexdbError, unknown
-from lexdb.store import lexicons, schema
+from lexdb.store import lexicons
 from lexdb.store.frames import (
-    add_columns,
     delete,
     free_name,
-    identifier,
     insert,
-    literal,
     next_id,
     select,
 )
@@ -81,14 +78,8 @@ def begin(
     name: str | None,
     default_name: str,
     tables: Tables,
-    comments: Mapping[str, str],
 ) -> Run:
-    """Record a new, unfinished run in place of any with that name. `comments` are its settings'."""
-    if added := add_columns(connection, "configs", tables["configs"]):
-        for column in set(added) & comments.keys():
-            target = f"stored.configs.{identifier(column)}"
-            connection.execute(f"COMMENT ON COLUMN {target} IS {literal(comments[column])}")
-        schema.define_views(connection)
+    """Record a new, unfinished run in place of any with that name."""
     runs, run_id = listed(connection), next_id(connection, "runs", "run_id")
     if name in runs:
         delete(connection, "run_id", runs[name].run_id)

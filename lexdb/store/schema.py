@@ -7,13 +7,17 @@ in the store. A column without one takes the first comment given for that name.
 import hashlib
 import logging
 import re
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
+import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
 from lexdb import __version__
-from lexdb.store.frames import columns_of, free_name, identifier, literal, select
+from lexdb.learners import LEARNERS
+from lexdb.learners.declaration import Value
+from lexdb.store.frames import add_columns, columns_of, free_name, identifier, literal, select
 
 FORMAT = 1
 OPEN_TABLES = ("entries", "responses")  # imports add their own columns to these
@@ -30,8 +34,16 @@ def script(folder: str) -> str:
     return "\n".join(path.read_text("utf-8") for path in paths if path.name.endswith(".sql"))
 
 
+def _settings() -> Iterator[tuple[str, Value, str]]:
+    """The learners' columns of configs: each one's name, a value of its type, and its comment."""
+    for setting in {s.name: s for learner in LEARNERS.values() for s in learner.settings}.values():
+        yield setting.name, setting.default, setting.help.rstrip(".")
+        if setting.read:
+            yield f"{setting.name}_text", "", f"The text of the file that {setting.name} names"
+
+
 def definitions() -> str:
-    return hashlib.sha256(script("views").encode()).hexdigest()
+    return hashlib.sha256(f"{script('views')}{[*_settings()]}".encode()).hexdigest()
 
 
 def create(connection: Connection) -> None:
@@ -44,6 +56,11 @@ def create(connection: Connection) -> None:
 def define_views(connection: Connection) -> None:
     """Define lexdb's views and macros afresh. Nothing of the user's is touched."""
     _set_aside_clashes(connection)
+    comments = {name: literal(comment) for name, _, comment in _settings()}
+    examples = pl.DataFrame({name: [value] for name, value, _ in _settings()})
+    for name in add_columns(connection, "configs", examples):
+        comment = comments[name]
+        connection.execute(f"COMMENT ON COLUMN stored.configs.{identifier(name)} IS {comment}")
     for table in OPEN_TABLES:
         connection.execute(
             f"CREATE OR REPLACE VIEW stored.typed_{table} AS {typed(connection, table)}"

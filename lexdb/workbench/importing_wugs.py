@@ -82,8 +82,7 @@ class ImportingWugs(Running):
             if lexicons.listed(connection).get(test) != test_id:
                 raise LexdbError(f"{test} was replaced meanwhile. Repeat the command.")
             if not runs.same(connection, record, name, replace):
-                comments = {"variant": "What an outside model's file calls this config."}
-                run = runs.begin(connection, record, name, name, {"configs": configs}, comments)
+                run = runs.begin(connection, record, name, name, {"configs": configs})
                 runs.save_unit(connection, run, 0, tables)
         return self.scores(name)
 

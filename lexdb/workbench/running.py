@@ -133,14 +133,13 @@ class Running(Core):
         self, plan: "Plan", record: dict[str, Any], name: str | None, replace: bool
     ) -> runs.Run:
         tables, ids = plan.tables(), [record["lexicon_id"], *record["test_ids"]]
-        comments = {setting.name: setting.help for setting in plan.learner.settings}
         default_name = f"{plan.learner_name}-{plan.lexicon.name}"
         with self.store.writing() as connection:
             listed = lexicons.listed(connection)
             if [listed.get(each.name) for each in (plan.lexicon, *plan.others)] != ids:
                 raise LexdbError("The data was replaced as the run began. Repeat the command.")
             return runs.same(connection, record, name, replace) or runs.begin(
-                connection, record, name, default_name, tables, comments
+                connection, record, name, default_name, tables
             )
 
     def scores(self, run: str) -> pl.DataFrame:

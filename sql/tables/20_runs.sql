@@ -21,10 +21,11 @@ CREATE TABLE stored.units ( -- The units of work that are stored; each was one t
     unit INTEGER -- Number of the unit within its run
 );
 
-CREATE TABLE stored.configs ( -- One value for each setting; learners add their own columns
+CREATE TABLE stored.configs ( -- One value for each setting; the other columns follow from the learners' declarations
     run_id INTEGER,
     config INTEGER, -- Number of a config within its run, from 1
-    size INTEGER -- How many lexemes it learns from; 0 is all
+    size INTEGER, -- How many lexemes it learns from; 0 is all
+    variant VARCHAR -- What an outside model's file calls this config
 );
 
 CREATE TABLE stored.training ( -- The entries that each fold learns from
