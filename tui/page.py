@@ -112,7 +112,8 @@ class Page(Worked):
 
     def subject(self) -> object:
         """All that the contents depend on."""
-        return self.app.lexicon, self.app.lexicons.rows()
+        lexicons = self.app.lexicons
+        return lexicons["lexicon"].to_list(), lexicons.filter(lexicon=self.app.lexicon).rows()
 
     def load(self) -> None:
         """Fill the page."""

@@ -60,7 +60,7 @@ class WordPage(Page):
         yield Table("Neighbours", "neighbours", ["item"])
 
     def subject(self) -> object:
-        return self.app.lexicon, self.app.question
+        return super().subject(), self.app.question
 
     def load(self) -> None:
         lexicon, question = self.app.lexicon, self.app.question

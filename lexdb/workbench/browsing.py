@@ -19,6 +19,7 @@ from lexdb.workbench.rules import Rules
 
 NEIGHBOURS_LEARNER = "mbl"  # whose settings `encoding` and `neighbours` take
 PAGE_ROWS = 10_000
+PAGE_MEMORY = "48MB"  # tried first, since DuckDB keeps all that it reads up to its limit
 PATTERN_SIGNS = "[#_ ="
 
 
@@ -213,17 +214,16 @@ class Browsing(Rules, Predicting):
 
         `expected` is the last page's `following`, by which a result in no fixed order is noticed.
         """
-        skip = number * PAGE_ROWS
+        allowed, self.store.memory = self.store.memory, PAGE_MEMORY
         try:
-            # A positional join is done by one thread, so that the rows always come in one order.
-            rows = self.sql(
-                f"""SELECT q.* FROM query({literal(query)}) q POSITIONAL JOIN range(0)
-                    LIMIT {PAGE_ROWS + 1} OFFSET {skip}"""
-            )
+            rows = self._window(query, number * PAGE_ROWS)
         except LexdbError as error:
-            if not str(error).startswith(("Parser", "Binder", "Catalog", "Invalid Input")):
-                raise LexdbError(str(error).partition("\n\nLINE 1:")[0]) from None
-            rows = self._skipping(query, skip)  # no single SELECT; or its own words for an error
+            if not str(error).startswith("The query needs more"):
+                raise
+            self.store.memory = allowed
+            rows = self._window(query, number * PAGE_ROWS)
+        finally:
+            self.store.memory = allowed
         try:
             pl.DataFrame(column for column in rows if "Date" in str(column.dtype)).rows()
         except (ValueError, pl.exceptions.PanicException):
@@ -233,7 +233,18 @@ class Browsing(Rules, Predicting):
         following = repr(rows.slice(PAGE_ROWS, 1).rows()) if len(rows) > PAGE_ROWS else None
         return ResultPage(query, number, rows.head(PAGE_ROWS), following)
 
-    def _skipping(self, query: str, skip: int) -> pl.DataFrame:
+    def _window(self, query: str, skip: int) -> pl.DataFrame:
+        """A page's rows, and at least one more if there is one."""
+        try:
+            # A positional join is done by one thread, so that the rows always come in one order.
+            return self.sql(
+                f"""SELECT q.* FROM query({literal(query)}) q POSITIONAL JOIN range(0)
+                    LIMIT {PAGE_ROWS + 1} OFFSET {skip}"""
+            )
+        except LexdbError as error:
+            if not str(error).startswith(("Parser", "Binder", "Catalog", "Invalid Input")):
+                raise LexdbError(str(error).partition("\n\nLINE 1:")[0]) from None
+        # It is no single SELECT, or it is wrong and the error should quote it as it was typed.
         parts: list[pl.DataFrame] = []
         with closing(self.stream(query)) as batches:  # type: ignore[type-var]
             for batch in batches:

@@ -54,6 +54,11 @@ def test_a_result_in_no_fixed_order_is_not_paged(bench):
         bench.page(first.query, 1, first.following)
 
 
+def test_a_page_gets_more_memory_when_it_needs_it(bench):
+    query = "SELECT count(DISTINCT repeat('x', 100) || range) FROM range(700000)"
+    assert bench.page(query).rows.item() == 700000
+
+
 def test_errors_and_confusions_agree_with_the_scores(bench):
     run = bench.store_run("mbl", "nouns", leave_one_out=True)
     scores = bench.scores(run).row(0, named=True)
