@@ -14,7 +14,7 @@ LAYERS = [
     {"phonology"},
     {"lexicon"},
     {"spelling"},
-    {"words"},
+    {"words", "responses"},
     {"learners"},
     {"formats", "store"},
     {"experiments"},
