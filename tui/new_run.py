@@ -165,6 +165,7 @@ class NewRunPage(Page):
             self.call_later(bar.update, progress=done, total=total)
 
         bar.update(total=None, progress=0)
+        self._report("Running…")
         self._running_with(cancelled)
         self.fetch(
             "run",

@@ -160,7 +160,8 @@ class RunsPage(Page):
         plot.plt.plot(places, rows["mean"].to_list(), marker="braille", color=INK)
         plot.plt.scatter(places, rows["mean"].to_list(), marker="●", color=INK)
         plot.plt.xticks(places, list(map(printable, rows["value"])))
-        plot.plt.title(f"Mean {event.row['measure']} by {event.row['setting']}")
+        plot.plt.title(f"Mean {event.row['measure']}")
+        plot.plt.xlabel(event.row["setting"])
         plot.refresh()
 
     def _plot_spread(self, row: Row) -> None:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import ClassVar
 
 import polars as pl
+from rich.style import Style
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
@@ -101,7 +102,8 @@ class SqlPage(Page):
     def _colour(self, theme: Theme) -> None:
         name = "vscode_dark" if theme.dark else "github_light"
         if built_in := TextAreaTheme.get_builtin_theme(name):
-            self._editor.register_theme(TextAreaTheme(name, syntax_styles=built_in.syntax_styles))
+            legible = built_in.syntax_styles | {"type": Style(bold=True)}  # the names of views
+            self._editor.register_theme(TextAreaTheme(name, syntax_styles=legible))
             self._editor.theme = name
 
     def subject(self) -> object:

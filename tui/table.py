@@ -197,7 +197,7 @@ class Table(ScrollView, can_focus=True):
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        (left, top), width = self.scroll_offset, self.size.width
+        (left, top), width = self.scroll_offset, self.size.width - self.scrollbar_size_vertical
         line, schema = Text(end=""), self.rows.schema
         if self.rows.is_empty():
             line = Text.assemble(" ", *self._wrapped_notice()[top + y : top + y + 1], end="")
@@ -209,7 +209,7 @@ class Table(ScrollView, can_focus=True):
                 line.append(Text.assemble(" ", text, " "))
                 if (number, at) == (self.cursor, self.column):
                     line.stylize("cell", -room - 2)
-            line.pad_right(max(left + width - line.cell_len, 0))
+            line.truncate(left + width, overflow="ellipsis", pad=True)  # no figure is cut unmarked
             line.stylize_before({-1: "header", self.cursor: "row"}.get(number, ""))
         line.spans = [s._replace(style=self._look(str(s.style))) for s in line.spans if s.style]
         strip = Strip(line.render(self.app.console)).apply_style(self._plain)

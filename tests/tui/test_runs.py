@@ -22,9 +22,7 @@ def test_confusions_effects_plots_and_weights(user, small, best):
     user.press("tab", "tab", "right").sees("attested ╲ predicted")
     right = small.confusion_matrix("sweep", best["config"], "folds")["je"].max()
     assert f" {right} " in user.line("│ je ")
-    user.press("right").sees(
-        "Mean form_accuracy by metric", f"{small.effects('sweep')['mean'][0]:.3f}"
-    )
+    user.press("right").sees("Mean form_accuracy", f"{small.effects('sweep')['mean'][0]:.3f}")
     user.press("right").sees("Configs by form_accuracy", "█")
     ratio = small.gain_ratios("sweep", best["config"]).filter(feature="coda_1")["gain_ratio"][0]
     assert f"{ratio:.3f}  ━" in user.press("right").line("coda_1")
