@@ -69,7 +69,6 @@ def render(figure: Figure, format_: str) -> bytes:
     content = BytesIO()
     with journal_style():
         figure.savefig(content, format=format_, metadata=UNDATED[format_])
-    figure.set_layout_engine("none")  # laying out costs as much as drawing, and once is enough
     return content.getvalue()
 
 

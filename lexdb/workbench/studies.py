@@ -241,7 +241,9 @@ class Diminutives(Study):
         ]
         others = [Recipe(name, name, {"test": self.wugs}) for name in ("mbl", "gcm") if self.wugs]
         paper = [model.on(folds=FOLDS, test=self.wugs) for model in models]
-        return [*paper, *others, *self._baselines(models, "nl-diminutive", self.wugs)]
+        recipes = [*paper, *others, *self._baselines(models, "nl-diminutive", self.wugs)]
+        # mgl can use only one core, so it goes first, while the plurals' grid fills the others.
+        return sorted(recipes, key=lambda recipe: recipe.learner != "mgl")
 
     def _report(self) -> report.Chapter:
         fits = [self._fit(name) for name in self.wugs]

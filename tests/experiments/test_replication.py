@@ -59,7 +59,7 @@ def test_the_page_stands_alone_and_its_files_are_there(replicated):
     page = (folder / "report.html").read_text("utf-8")
     assert all(source.startswith("data:") for source in re.findall(r'src="([^"]*)', page))
     linked = set(re.findall(r'href="([^#"][^"]*)', page))
-    assert {f"plurals-figure-{number}.pdf" for number in (1, 2, 3)} < linked
+    assert {f"plurals-figure-{number}.svg" for number in (1, 2, 3)} < linked
     assert {f"diminutives-table-{number}.csv" for number in (1, 5)} < linked
     assert all((folder / name).stat().st_size for name in linked)
     assert f"{MARKUP} has no column head" in page

@@ -112,7 +112,7 @@ class Plate:
         return round(self.figure.get_figwidth() * PIXELS_PER_INCH)
 
     def files(self, stem: str) -> dict[str, bytes]:
-        return {f"{stem}.{format_}": render(self.figure, format_) for format_ in ("svg", "pdf")}
+        return {f"{stem}.svg": render(self.figure, "svg")}
 
 
 @dataclass
