@@ -80,7 +80,7 @@ class RulesPage(Page):
 
     def _read(self, lexicon: Lexicon, source: Source, config: int) -> pl.DataFrame:
         options: dict[str, Any] = {source[0]: source[1], "config": config}
-        return self.bench.rules(lexicon.name, **options)
+        return self.bench.rules(lexicon.name, **options).select(*SHOWN, *KEYS, "change")
 
     @on(Select.Changed)
     @on(Input.Changed)
