@@ -52,7 +52,9 @@ def commands() -> str:
                 typed = [*parameter.opts, *parameter.secondary_opts]
                 label = " / ".join(typed) if typed[0].startswith("-") else typed[0].upper()
                 default = parameter.default
-                shown = as_typed(default) if isinstance(default, str | int | float) and default else ""
+                shown = (
+                    as_typed(default) if isinstance(default, str | int | float) and default else ""
+                )
                 rows.append([f"`{label}`", parameter.help or "", shown])
         parts += [f"## {name}\n", inspect.cleandoc(command.help) + "\n"]
         if rows:

@@ -2,15 +2,14 @@
 
 import os
 import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from docs.reference import PAGES
 
 import lexdb
+from docs.reference import PAGES
 
 ROOT = Path(__file__).parent.parent
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -33,7 +32,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
         elif language == "sql":
             assert len(lexdb.open().sql(code)), code
         elif language == "r":
-            if subprocess.run("Rscript -e 'library(duckdb)'", shell=True, capture_output=True).returncode:
+            if subprocess.getstatusoutput("Rscript -e 'library(duckdb)'")[0]:
                 pytest.skip("R with duckdb is not installed; the examples before it ran")
             subprocess.run(["Rscript", "-e", code], check=True)
         else:
@@ -43,7 +42,9 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text("utf-8")):
+    for target, anchor in re.findall(
+        r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text("utf-8")
+    ):
         linked = page.parent / target if target else page
         assert linked.exists(), target
         if anchor:

@@ -21,7 +21,9 @@ LAYERS = [
     {"workbench"},
     {"tui", "cli"},
 ]
-LIBRARY = sorted(path for path in (ROOT / "lexdb").rglob("*.py") if path != ROOT / "lexdb/__init__.py")
+LIBRARY = sorted(
+    path for path in (ROOT / "lexdb").rglob("*.py") if path != ROOT / "lexdb/__init__.py"
+)
 HEAVY = {"numba", "scipy", "matplotlib", "textual", "pandas", "distributed"}
 
 
@@ -79,6 +81,9 @@ def test_quick_commands_load_nothing_heavy(arguments, unwanted, cli):
     assert cli(*arguments).code == 0
     code = "from lexdb.cli import main; main()"
     ran = subprocess.run(
-        [sys.executable, "-X", "importtime", "-c", code, *arguments], capture_output=True, text=True, check=True
+        [sys.executable, "-X", "importtime", "-c", code, *arguments],
+        capture_output=True,
+        text=True,
+        check=True,
     )
     assert not {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()} & unwanted

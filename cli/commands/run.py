@@ -5,7 +5,6 @@ import typer
 
 import lexdb
 from lexdb.learners import LEARNERS
-from lexdb.learners.declaration import as_typed
 
 from ..options import Db, Format, LexiconName, Replace, Seed, with_settings
 from ..output import progress_bar, say, show, table
@@ -83,9 +82,8 @@ def _summarize(bench: "Workbench", run: str, format_: str) -> None:
         scores, settings = bench.scores(run), bench.finished_run(run).settings
         config = next(iter(scores["config"]), 1)
         by_class = bench.class_scores(run, config)
-    fixed = {name: values[0] for name, values in settings.items() if len(values) == 1}
-    described = ", ".join(f"{name} {as_typed(value)}" for name, value in fixed.items())
-    say(f"Stored as the run {run}" + (f" ({described})." if fixed else "."))
+    fixed = [name for name, values in settings.items() if len(values) == 1]
+    say(f"Stored as the run {run}.")
     if format_ != "table":
         show(scores, format_)
     if scores.is_empty():

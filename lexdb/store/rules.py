@@ -72,7 +72,7 @@ def matching(connection: Connection, grammar: Grammar, base: str) -> pl.DataFram
     """The rules that match a packed word, with their cuts, and those that only c45 can test."""
     word = literal(base)
     query = grammar.query(
-        f", inserted, conditions, stored.cuts(r, {word}) AS cuts",
+        f", inserted, conditions, stored.cuts(shape, {word}) AS cuts",
         f"coalesce(contains({word}, focus), true)",
     )
     rows = select(connection, query)
