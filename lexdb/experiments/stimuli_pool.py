@@ -100,7 +100,7 @@ def _pieces(lexicon: Lexicon) -> list[list[Piece]]:
 
 def _letters(lexicon: Lexicon, words: pl.DataFrame) -> dict[tuple[str, str], tuple[str, ...]]:
     """For each bare word and its spelling, the letters of each segment."""
-    looks = {code: (s.ipa or s.symbol)[0] for code, s in lexicon.inventory.by_code.items()}
+    looks = alignment.appearances(lexicon.inventory)
     text, tokens = alignment.align(words["bare"], words["written"], "", looks)
     runs = groupby(map(tokens.__getitem__, text.tolist()), lambda token: token[0] == alignment.EDGE)
     aligned = (zip(*run, strict=True) for is_edge, run in runs if not is_edge)
@@ -149,12 +149,17 @@ class Chain:
         return sounds, letters, len(rhythm) // 2
 
 
+def _places(words: pl.Series) -> pl.DataFrame:
+    """A row for each place `at` which a `bare` word can be cut, its edges included."""
+    cuts = pl.int_ranges(pl.col("bare").str.len_chars() + 1)
+    return words.to_frame("bare").with_columns(at=cuts).explode("at")
+
+
 def _edits(words: pl.Series) -> pl.DataFrame:
     """Keys that two words share just if they are equal or one edit apart."""
     word, at = pl.col("bare"), pl.col("at")
-    places = words.to_frame("bare").with_columns(at=pl.int_ranges(word.str.len_chars() + 1))
     return pl.concat(
-        places.explode("at").select(
+        _places(words).select(
             word, key=word.str.head(at) + WILDCARD + word.str.slice(at + replaced)
         )
         for replaced in (0, 1)
@@ -163,8 +168,7 @@ def _edits(words: pl.Series) -> pl.DataFrame:
 
 def _bigrams(words: pl.Series) -> pl.DataFrame:
     word = pl.col("bare")
-    places = words.to_frame("bare").with_columns(at=pl.int_ranges(word.str.len_chars() + 1))
-    return places.explode("at").select(word, bigram=(EDGE + word + EDGE).str.slice("at", 2))
+    return _places(words).select(word, bigram=(EDGE + word + EDGE).str.slice("at", 2))
 
 
 def measured(words: pl.DataFrame, known: pl.Series) -> pl.DataFrame:

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexdb.phonology.inventory import one_of
+from lexdb.phonology.inventory import Inventory, one_of
 
 Ints = NDArray[np.intp]
 Floats = NDArray[np.floating]
@@ -73,6 +73,11 @@ def align(
         (letters.alphabet[letters.symbols[at]], "".join(map(chr, spoken[starts[at] : ends[at]])))
         for at in examples
     ]
+
+
+def appearances(inventory: Inventory) -> dict[str, str]:
+    """The letter that each segment looks like."""
+    return {code: (s.ipa or s.symbol)[0] for code, s in inventory.by_code.items()}
 
 
 def _characters(words: pl.Series) -> Ints:

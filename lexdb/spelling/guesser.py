@@ -10,11 +10,13 @@ from lexdb.errors import LexdbError
 from lexdb.lexicon import Lexicon
 from lexdb.phonology.inventory import one_of
 from lexdb.phonology.syllables import syllabifier
-from lexdb.spelling.alignment import MAX_SOUNDS, align
+from lexdb.spelling.alignment import MAX_SOUNDS, align, appearances
+from lexdb.spelling.case import is_dotless, lowered
 from lexdb.spelling.ngrams import JointModel
 
 MAX_WORDS = 40_000  # more add time to every guess, and little accuracy
 MAX_LENGTH = 60
+FIXED_STRESS = (0, -1, -2, 1, -3)  # the syllables that can have it, the commonest first
 PASSED_OVER = ("Mn", "Pd", "Zs")  # accents, hyphens and spaces, if no known word has them
 
 
@@ -23,9 +25,11 @@ class Guesser:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.name, self.inventory = lexicon.name, lexicon.inventory
+        self._looks = appearances(self.inventory)
         words = lexicon.lexemes.filter(~pl.col("guessed"))
         words = words.gather_every(len(words) // MAX_WORDS + 1)
         self.syllabify = syllabifier(self.inventory, words["base"])
+        self.dotless = is_dotless(words.select("base_spelling", "derived_spelling"))
         stresses, vowel = self.inventory.codes("stress"), one_of(self.inventory.vowels)
 
         # Lexicons differ in whether monosyllables have a mark, and in where a mark stands.
@@ -42,19 +46,20 @@ class Guesser:
             .str.replace_all(f"{stress}(.*?)({vowel})", "${1}" + self.mark + "${2}")
         )
         self.words = words.select(
-            spelling=_plain(pl.col("base_spelling")),
+            spelling=self._plain(pl.col("base_spelling")),
             bare=pl.col("base").str.replace_all(one_of(self.inventory.marks), ""),
             sounds=sounds,
         )
 
     def transcribe(self, spelling: str) -> str:
+        letters = pl.select(self._plain(pl.lit(spelling))).item()
         if self._spelled_as_transcribed:
             cased = any(map(str.isupper, self.inventory.by_code))
-            written = spelling if cased else spelling.lower()
+            space = "_" if "_" in self.inventory.by_code else ""
+            written = spelling if cased else letters.replace(" ", space)
             word = self.syllabify(self.inventory.parse(written))
             return word if self.mark in word else self.add_stress(word)
         known = self._reading.outputs
-        letters = pl.select(_plain(pl.lit(spelling))).item()
         for letter in letters:
             if letter not in known and unicodedata.category(letter) not in PASSED_OVER:
                 raise self._cannot_read(spelling, f"no spelling in {self.name} has '{letter}'")
@@ -71,7 +76,7 @@ class Guesser:
     def write(self, base: str) -> str | None:
         bare = self._bare(base)
         if self._spelled_as_transcribed:
-            return "".join(self.inventory.by_code[code].symbol for code in bare)
+            return "".join(self.inventory.by_code[code].symbol for code in bare).replace("_", " ")
         if not self._writing.outputs.keys() >= set(bare):
             return None
         return unicodedata.normalize("NFC", self._writing.best(bare)) or None
@@ -84,8 +89,19 @@ class Guesser:
 
     @cached_property
     def _spelled_as_transcribed(self) -> bool:
-        written = _plain(self.inventory.unpacked(pl.col("bare")).str.replace_all(" ", ""))
-        return bool(self._spelled.select((written == pl.col("spelling")).all()).item())
+        written = self.inventory.unpacked(pl.col("bare")).str.replace_many({" ": "", "_": " "})
+        return bool(self._spelled.select((self._plain(written) == pl.col("spelling")).all()).item())
+
+    @cached_property
+    def _fixed_stress(self) -> int | None:
+        """The syllable that every word stresses, as far as it has one."""
+        sounds = self.words["sounds"].filter(self.words["sounds"].str.contains(one_of(self.mark)))
+        last = sounds.str.count_matches(" ").cast(pl.Int64)
+        place = sounds.str.replace(f"{one_of(self.mark)}.*", "").str.count_matches(" ")
+        places = set(zip(place, last, strict=True))
+        return next(
+            (at for at in FIXED_STRESS if all(p == _within(at, n) for p, n in places)), None
+        )
 
     @cached_property
     def _reading(self) -> JointModel:
@@ -102,9 +118,9 @@ class Guesser:
         sounds = words["sounds"].str.replace_all(" ", "")
         return JointModel(*align(words["bare"], sounds, self.mark, {}))
 
-    @property
-    def _looks(self) -> dict[str, str]:
-        return {code: (s.ipa or s.symbol)[0] for code, s in self.inventory.by_code.items()}
+    def _plain(self, spelling: pl.Expr) -> pl.Expr:
+        """Lower case, with accents as letters of their own so that new combinations can be read."""
+        return lowered(spelling, self.dotless).str.normalize("NFD").str.replace_all(r"\s", " ")
 
     def _bare(self, word: str) -> str:
         return "".join(code for code in word if code not in self.inventory.marks + " ")
@@ -115,6 +131,8 @@ class Guesser:
         if not self.mark or not (len(syllables) > 1 or self.marks_monosyllables):
             return word
         chosen = sum(code in vowels for code in guess[: max(guess.find(self.mark), 0)])
+        if self._fixed_stress is not None:
+            chosen = _within(self._fixed_stress, len(syllables) - 1)
         syllable = self._bare(syllables[chosen])
         at = next((at for at, code in enumerate(syllable) if code in vowels), 0) * self.marks_vowels
         syllables[chosen] = syllable[:at] + self.mark + syllable[at:]
@@ -126,9 +144,9 @@ class Guesser:
         )
 
 
-def _plain(spelling: pl.Expr) -> pl.Expr:
-    """Lower case, with accents as letters of their own so that new combinations can be read."""
-    return spelling.str.to_lowercase().str.normalize("NFD").str.replace_all(r"\s", " ")
+def _within(place: int, last: int) -> int:
+    """The syllable nearest to `place`, which counts from the end if it is negative."""
+    return min(place, last) if place >= 0 else max(last + 1 + place, 0)
 
 
 def _mostly(truths: pl.Series) -> bool:

@@ -1,0 +1,14 @@
+"""Lower case, also for the alphabets in which I and i are different letters."""
+
+import polars as pl
+
+LOANS = 0.02  # up to this share of the words, a dotless i is taken for a loan's
+
+
+def is_dotless(spellings: pl.DataFrame) -> bool:
+    """Whether the capital I stands for a dotless one, as in Turkish."""
+    return any(each.str.contains("[\u0131İ]").sum() > LOANS * len(each) for each in spellings)
+
+
+def lowered(words: pl.Expr, dotless: bool) -> pl.Expr:
+    return words.str.replace_many({"I": "\u0131" if dotless else "i", "İ": "i"}).str.to_lowercase()
