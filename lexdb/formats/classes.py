@@ -1,17 +1,35 @@
-"""Classes for a lexicon that has none: its endings."""
+"""Classes for a lexicon that has none: its endings, or its prefixes."""
 
 from collections import Counter
 
 import polars as pl
 
 from lexdb.phonology.changes import KEEP, STRETCH, ending, transformation
-from lexdb.phonology.inventory import Inventory
+from lexdb.phonology.inventory import Inventory, one_of
 
 NO_ENDING = "∅"
 SHARED_BY, LONGEST_SHARED = 0.8, 3  # the share of bases, and the segments, of a base's own ending
 
 
-def endings(entries: pl.DataFrame, inventory: Inventory) -> pl.Series:
+def affixes(entries: pl.DataFrame, inventory: Inventory) -> pl.Series:
+    """The endings. Where words change more at the start, those without one have their new start."""
+    classes = _endings(entries, inventory)
+    words = entries.select(pl.col("base", "derived").str.replace_all(one_of(inventory.marks), ""))
+    first, last = (
+        (words["base"].str.slice(at, 1) != words["derived"].str.slice(at, 1)) for at in (0, -1)
+    )
+    if first.sum() <= last.sum():
+        return classes
+
+    def start(base: str, derived: str) -> str:
+        new = next(derived[:at] for at in range(len(derived) + 1) if base.endswith(derived[at:]))
+        return inventory.unpack(new).replace(" ", "") + "-" if new else NO_ENDING
+
+    rows = zip(classes, words.iter_rows(), strict=True)
+    return pl.Series("class", [start(*pair) if c == NO_ENDING else c for c, pair in rows])
+
+
+def _endings(entries: pl.DataFrame, inventory: Inventory) -> pl.Series:
     """Each entry's ending, less what belongs to an alternation of the stem.
 
     In hOnt to hOnd@, and in kat to katten, the first segment of the ending replaces or doubles the

@@ -14,6 +14,7 @@ from lexdb.phonology.changes import KEEP, STRETCH
 from lexdb.phonology.inventory import Inventory, one_of
 
 GIVEN = ("base", "derived", "base_spelling", "derived_spelling", "class", "frequency", "lexeme")
+LISTED_CLASSES = 6
 RESERVED = (
     *COLUMNS,
     *(f"packed_{name}" for name in ("base", "syllabified", "derived", "change")),
@@ -77,7 +78,8 @@ def lexicon(
     if inventory.segments:
         _note_duplicates(entries, rows[LINE], problems)
         if not entries["class"].count():
-            entries = entries.with_columns(classes.endings(entries, inventory))
+            entries = entries.with_columns(classes.affixes(entries, inventory))
+            _note_classes(entries, problems)
     made = [Imported(Lexicon(name, inventory, entries), count)]
     if tests is not None and len(wugs):
         bases = complete(wugs.select(pl.col("^base(_spelling)?$")), inventory, entries["base"])
@@ -106,6 +108,17 @@ def _checked(
         problems.reject(rows, pl.col("base").is_null(), "has no base.")
         problems.reject(rows, pl.col("derived").is_null() & ~is_test, "has no derived form.")
     return problems.settle(rows), inventory
+
+
+def _note_classes(entries: pl.DataFrame, problems: Problems) -> None:
+    counts = entries.group_by("class").len().sort("len", "class", descending=[True, False])
+    listed = ", ".join(
+        f"{class_} {count:,}" for class_, count in counts.head(LISTED_CLASSES).rows()
+    )
+    problems.note(
+        f"the classes are the affixes: {listed}{', …' * (len(counts) > LISTED_CLASSES)}. "
+        "For your own, add --columns class=HEADING."
+    )
 
 
 def _note_duplicates(entries: pl.DataFrame, lines: pl.Series, problems: Problems) -> None:

@@ -1,5 +1,6 @@
 """Reading users' files as text, and writing files whole or not at all."""
 
+import logging
 import math
 import os
 import tempfile
@@ -13,6 +14,8 @@ from lexdb.errors import LexdbError
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 MAX_BYTES = 200_000_000
 MAX_LINES = 5_000_000
+
+log = logging.getLogger("lexdb")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -32,11 +35,15 @@ def read_text(path: Path) -> str:
     """A file in UTF-8, UTF-16 or Windows-1252, composed, with `\\n` at the end of each line."""
     from charset_normalizer import from_bytes
 
-    # Its own ranking can take IPA in UTF-8 for Windows-1252, so the first that fits is taken.
-    fits = from_bytes(read_bytes(path), cp_isolation=ENCODINGS, threshold=math.inf)
-    best = next((f for each in ENCODINGS for f in fits if each in f.could_be_from_charset), None)
+    # IPA looks like noise to its judge of plausible text, which therefore gets no sample to judge.
+    best = from_bytes(
+        read_bytes(path), cp_isolation=ENCODINGS, threshold=math.inf, steps=1, chunk_size=1
+    ).best()
     if best is None or "\0" in str(best):
         raise LexdbError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    if best.encoding == "cp1252" and not best.raw.isascii():
+        found = " ".join(sorted(each for each in set(str(best)) if not each.isascii()))
+        log.warning("%s: read as Windows-1252. If %s look wrong, save it as UTF-8.", path, found)
     text = str(best).replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
     if text.count("\n") > MAX_LINES:
         raise LexdbError(f"{path} is over the limit of {MAX_LINES:,} lines. Import a part.")

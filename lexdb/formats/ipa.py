@@ -21,6 +21,13 @@ VOWELS = "aeiouyæøœɐɑɒɔɘəɛɜɞɤɨɪɯɵɶʉʊʌʏ"
 USUAL = str.maketrans(
     {"g": "ɡ", ":": "ː", "’": "ʼ", "ɚ": "ə˞", "ɝ": "ɜ˞", "ʧ": "tʃ", "ʤ": "dʒ", "ʦ": "ts", "ʣ": "dz"}
 )
+TONES = {
+    "high": "\u0301",
+    "mid": "\u0304",
+    "low": "\u0300",
+    "rising": "\u030c",
+    "falling": "\u0302",
+}
 LONG_NAMES = FULL_NAMES | {
     "delrel": "delayed_release",
     "lat": "lateral",
@@ -61,6 +68,7 @@ def features(segment: str) -> dict[str, int | None] | None:
     values = {name: SIGNS.get(sign) for name, sign in zip(names, table[start], strict=True)}
     if "ː" in key:
         values["long"] = 1
+    values |= {f"{tone}_tone": int(accent in key) for tone, accent in TONES.items()}
     gliding = sum(letter in VOWELS for letter in key) > 1
     return values | {"diphthong": int(gliding) if values["syllabic"] else None}
 

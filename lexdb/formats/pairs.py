@@ -54,7 +54,7 @@ def read(source: Source, name: str, options: Options, problems: Problems) -> lis
             raise problems.error("give --base and --derived, or a list of --columns, but not both.")
         chosen = {**chosen, **forms} if isinstance(chosen, Mapping) else forms
     cells = read_cells(source, options.sheet, spaces=True)
-    if "3" in cells and _mostly(cells["3"], UNIMORPH_CELL) and cells["3"].n_unique() > 2:
+    if "3" in cells and _paradigm_cells(cells["3"]):
         raise problems.error("these look like whole paradigms. Add --from unimorph.")
     rows, has_header = named(cells, NAMES, problems, chosen, options.header)
     if not any(column.startswith(FORMS) and column in NAMES for column in rows.columns):
@@ -63,15 +63,21 @@ def read(source: Source, name: str, options: Options, problems: Problems) -> lis
     if not all(found) and (any(found) or not all(f"{form}_spelling" in rows for form in FORMS)):
         raise problems.error(
             f"which of {', '.join(rows.columns[1:])} are the two forms? Name them with --base and "
-            "--derived. If the first row is a word and no header, add --no-header."
+            "--derived. If the first row is a word and no header, add --no-header. "
+            "If these are people's responses, add --from wugs."
         )
     return entries.lexicon(name, rows, options, problems)
+
+
+def _paradigm_cells(column: pl.Series) -> bool:
+    cells = column.filter(column.str.contains(UNIMORPH_CELL))
+    return 2 * len(cells) > column.count() and cells.n_unique() > 1
 
 
 def _by_position(rows: pl.DataFrame, has_header: bool, problems: Problems) -> pl.DataFrame:
     """Base and derived come first. Without a header, a frequency or a class may follow."""
     columns = [column for column in rows.columns if column not in (LINE, *NAMES)]
-    numeric = [_mostly(rows[column], r"^[\d.,\s]+$") for column in columns]
+    numeric = [2 * rows[c].str.contains(r"^[\d.,\s]+$").sum() > rows[c].count() for c in columns]
     if len(columns) < 2 or any(numeric[:2]) or (has_header and len(columns) > 2):
         return rows
     names = list(FORMS)
@@ -86,10 +92,6 @@ def _by_position(rows: pl.DataFrame, has_header: bool, problems: Problems) -> pl
     return rows.rename(
         {old: new for old, new in zip(columns, names, strict=False) if new not in rows}
     )
-
-
-def _mostly(cells: pl.Series, pattern: str) -> bool:
-    return 2 * cells.str.contains(pattern).sum() > cells.count()
 
 
 def table(lexicon: Lexicon) -> pl.DataFrame:

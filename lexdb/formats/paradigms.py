@@ -30,8 +30,8 @@ def read_unimorph(
     cells = read_cells(source, options.sheet).filter(pl.col(LINE) > 0)
     if cells.width < 4:
         raise problems.error("a UniMorph file has a lemma, a form and features on each line.")
-    forms = cells.select(LINE, *(pl.nth(at).alias(each) for at, each in enumerate(UNIMORPH, 1)))
-    forms = _whole(forms, UNIMORPH, problems)
+    forms, _ = named(cells, {}, problems, UNIMORPH, header=False)
+    forms = _whole(forms.select(LINE, *UNIMORPH), UNIMORPH, problems)
     options = replace(options, base=options.base or LEMMA)
     return entries.lexicon(name, _pairs(forms, {"form": ""}, options, problems), options, problems)
 

@@ -20,6 +20,7 @@ TRANSCRIPTIONS = ("disc", "ipa", "spelling")
 STRESSED = {"initial": 0, "second": 1, "antepenultimate": -3, "penultimate": -2, "final": -1}
 IPA_SIGNS = r"[\u0250-\u02af\u02b0-\u02b8ˈˌːŋ\u0361]"
 DISC_SIGNS = r"""[@{}|$#)*<]|^['"]|\p{Ll}\p{Lu}"""
+REMARK = r"\w[/,;]_?\w|\(.*\)|^\p{P}+$"  # cacti/cactuses, fish(es), or a dash for a missing form
 
 
 def pack(
@@ -40,11 +41,13 @@ def pack(
     if inventory := options.inventory:
         kind = "spelling" if letters.spells(inventory) else kind
     else:
-        kind = kind or _transcription(_words(rows))
+        kind = kind or _transcription(rows)
     if kind == "spelling":
         absent = [form for form in FORMS if f"{form}_spelling" not in rows]
         rows = rows.with_columns(written[form].alias(f"{form}_spelling") for form in absent)
-        rows = rows.with_columns(letters.plain(pl.col(FORMS)))
+        rows = rows.with_columns(letters.plain(rows.select(FORMS)))
+        remarked = pl.any_horizontal(pl.col(FORMS).str.contains(REMARK))
+        problems.reject(rows, remarked, "a cell is not one word. Give each form a row of its own.")
     if not inventory:
         rows, inventory = _inferred(rows, kind, options, problems)
     inventory = _with_marks(inventory, _words(rows), bool(options.stress))
@@ -56,7 +59,13 @@ def _words(rows: pl.DataFrame) -> pl.Series:
     return pl.concat([rows[form] for form in FORMS]).drop_nulls()
 
 
-def _transcription(words: pl.Series) -> str:
+def _transcription(rows: pl.DataFrame) -> str:
+    if "base_spelling" in rows:  # an export of stressed spellings has no other sign of IPA
+        unstressed = rows["base"].str.replace_all("[ˈˌ]", "")
+        if unstressed.equals(letters.plain(rows.select("base_spelling")).to_series()):
+            return "spelling"
+    words = _words(rows)
+
     def share(pattern: str) -> float:
         return int(words.str.contains(pattern).sum()) / max(len(words), 1)
 

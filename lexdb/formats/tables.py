@@ -31,10 +31,10 @@ def read_cells(source: Source, sheet: str | None = None, spaces: bool = False) -
         return _frame_cells(source)
     if source.suffix.lower() in SPREADSHEETS:
         return _tidy(_sheet(source, sheet).with_row_index(LINE, 1))
-    return split(read_text(source), str(source), spaces)
+    return _split(read_text(source), str(source), spaces)
 
 
-def split(text: str, source: str, spaces: bool = False) -> pl.DataFrame:
+def _split(text: str, source: str, spaces: bool) -> pl.DataFrame:
     """`read_cells` for text whose lines all end in a line feed."""
     separator = _separator(text)
     check_size(source, text.count(separator or " "), 1)

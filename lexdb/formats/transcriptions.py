@@ -9,8 +9,8 @@ from lexdb.formats.columns import TITLE_LINES, folded, named
 from lexdb.formats.problems import LINE, Problems
 from lexdb.formats.tables import read_cells
 from lexdb.phonology.inventory import Inventory
+from lexdb.words import MAX_WORD_LENGTH
 
-MAX_WORD_LENGTH = 200
 EDGE_MARKS = "⋊⋉"
 MAP = {"old": ["old", "from", "source", "segment"], "new": ["new", "to", "target", "replacement"]}
 TIE = "\u0361"

@@ -5,8 +5,8 @@ import unicodedata
 
 import pytest
 
-from lexdb import LexdbError
-from lexdb.formats import builtin, readers
+from lexdb import LexdbError, spelling
+from lexdb.formats import builtin, pairs, readers
 from lexdb.formats.options import Options
 from lexdb.formats.transcriptions import read_map
 
@@ -112,6 +112,9 @@ def test_the_report_counts_duplicates_variants_stress_and_changes(read):
         ("boek,boeken\nkat,katten\nhuis,huizen\nboom,bomen\nkind,kinderen", "en en en en eren"),
         ("werken,werkte\nleren,leerde\nbouwen,bouwde\nlopen,liep", "te de de ∅"),
         ("toto,watoto\nti,miti", "wa- mi-"),
+        ("mtu,watu\nmti,miti\nkitu,vitu\njicho,macho\nukuta,kuta", "wa- mi- v- ma- ∅"),
+        ("sing,sang\ndrink,drank", "∅ ∅"),
+        ("किताब,किताबें\nरात,रातें", "ें ें"),
     ],
 )
 def test_the_classes_are_the_endings(read, text, classes):
@@ -147,6 +150,46 @@ def test_spellings_with_digraphs_vowels_and_fixed_stress(read):
     assert words.lexicon.entries["base"].str.len_chars()[0] == 5
     assert column(words, "base") == ["cheˈmie", "ijsˈbeer", "au_ˈpair"]
     assert column(words, "derived") == ["cheˈmies", "geijsˈbeerd", "au_ˈpairs"]
+
+
+def test_a_capital_i_is_dotless_only_in_a_language_that_has_one(read):
+    turkish = read("Işık,Işıklar\nİnek,İnekler")
+    assert column(turkish, "base") == ["ışık", "inek"]
+    assert column(read("Insel,Inseln\n" * 60 + "İmam,İmame"), "base")[-2:] == ["insel", "imam"]
+
+
+@pytest.mark.parametrize(
+    ("text", "role"),
+    [("köy,köyler\nayak,ayaklar", "consonant"), ("city,cities\nday,days", "vowel")],
+)
+def test_y_is_a_consonant_where_it_keeps_to_vowels(read, text, role):
+    assert "y" in symbols(read(text), role)
+
+
+def test_a_cell_with_several_forms_or_none_is_a_problem(read):
+    with pytest.raises(LexdbError, match="lines 1, 2, 3, 4: a cell is not one word"):
+        read("cactus\tcacti/cactuses\nfish\tfish(es)\nmud\t-\nox\toxen, oxes\nmenu\tmenu's")
+
+
+def test_tone_accents_are_features(read):
+    inventory = read("mɔ̀tɔ́,bàtɔ̌").lexicon.inventory
+    low = inventory.features.index("low_tone")
+    assert {each.symbol for each in inventory.segments if each.values[low]} == {"ɔ̀", "à"}
+
+
+@pytest.mark.parametrize(
+    ("stress", "expected"),
+    [("initial", "ˈsubako_li"), ("second", "suˈbako_li"), ("final", "subako_ˈli")],
+)
+def test_a_nonce_word_has_the_fixed_stress(read, stress, expected):
+    words = read("au lit,au lits\nbo,bos\nkaliba,kalibas\nlibakosu,libakosus", stress=stress)
+    guess = spelling.transcribe(words.lexicon, "Subako li")
+    assert words.lexicon.inventory.unpack(guess).replace("-", "") == expected
+
+
+def test_stressed_spellings_are_read_back_as_spellings(read):
+    first = read("kapi,kapilar\nİnek,İnekler\nağaç,ağaçlar", stress="final").lexicon
+    assert read(pairs.table(first).write_csv()).lexicon.entries.equals(first.entries)
 
 
 def test_a_map_rewrites_segments_in_one_pass(read, tmp_path):

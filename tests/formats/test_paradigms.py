@@ -58,6 +58,12 @@ def test_unimorph_pairs_the_lemma_or_a_cell_with_another(bench, unimorph, caplog
     assert "no pair on line 7" in caplog.text
 
 
+def test_titles_above_a_unimorph_file_are_passed_over(bench, unimorph):
+    unimorph.write_text("# Dutch verbs\nFrom Wiktionary\n" + UNIMORPH)
+    bench.import_(unimorph, "a", "unimorph", derived="V;PRS;SG")
+    assert pairs(bench, "a") == ["lopen > loop", "jagen > jaag"]
+
+
 def test_a_paralex_package_brings_spellings_and_its_lexemes_columns(bench, package):
     bench.import_(package, "nouns", base="sg", derived="pl")
     assert pairs(bench, "nouns") == ["k æ t > k æ t s"]

@@ -144,6 +144,19 @@ def test_little_ipa_among_much_ascii_is_still_utf_8(tmp_path):
     assert files.read_text(tmp_path / "a.tsv") == text
 
 
+@pytest.mark.parametrize("text", ["ə\n", "⋊\t0\n", "kət,kəts\n", "ˈa,ˈas\n", "€,’\n", "책,책들\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_shortest_unicode_is_read_right(tmp_path, text, encoding):
+    (tmp_path / "a.csv").write_text(text, encoding)
+    assert files.read_text(tmp_path / "a.csv") == text
+
+
+def test_another_code_page_shows_in_the_letters_that_were_read(tmp_path, caplog):
+    (tmp_path / "a.csv").write_text("kő,kövek\n", "cp1250")
+    files.read_text(tmp_path / "a.csv")
+    assert "read as Windows-1252. If õ ö look wrong" in caplog.text
+
+
 def test_input_past_the_limits_is_refused(tmp_path, monkeypatch):
     with (tmp_path / "big.tsv").open("wb") as file:
         file.truncate(files.MAX_BYTES + 1)
