@@ -13,7 +13,7 @@ PANEL = "Data and the store"
 
 @with_settings("mbl", only=[setting.name for setting in (*ENCODING, LABELS)])
 def export(
-    what: Annotated[str, typer.Argument(help="A query, a view or a lexicon.")],
+    what: Annotated[str, typer.Argument(help="A query, a view, a lexicon or a run.")],
     file: Annotated[str, typer.Argument(help="The file to write.")],
     to: Annotated[
         str | None,

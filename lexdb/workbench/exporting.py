@@ -30,7 +30,7 @@ class Exporting(Importing):
         replace: bool = False,
         **encoding: object,
     ) -> pl.DataFrame:
-        """Write a query, a view, a lexicon or a frame, and list the files that were written.
+        """Write a query, a view, a lexicon, a run's predictions or a frame, and list the files.
 
         Without `to`, the file's extension tells the format. For `timbl` and `mgl`, `test` names
         the wug set or lexicon to test on, and `timbl` takes the settings of an encoding.
@@ -79,12 +79,15 @@ class Exporting(Importing):
             yield what
         elif what in (names := self.lexicons()["lexicon"]):
             yield pairs.table(self.lexicon(what))
-        elif not re.fullmatch(r"[\w.-]+", what):
-            yield from self.stream(what)
         elif what in (views := self.schema().drop_nulls("column")["name"]):
             yield from self.stream(f'FROM "{what}"')
+        elif what in (runs := self.runs()["run"]):
+            quoted = what.replace("'", "''")
+            yield from self.stream(f"FROM predictions WHERE run = '{quoted}'")
+        elif not re.fullmatch(r"[\w.-]+", what):
+            yield from self.stream(what)
         else:
-            raise unknown("lexicon or view", what, [*names, *views])
+            raise unknown("lexicon, view or run", what, [*names, *views, *runs])
 
 
 def _timbl(

@@ -79,6 +79,15 @@ def test_the_command_writes_a_view_and_names_what_it_lacks(cli, tmp_path):
     assert "Name it with --to" in cli("export", "runs", "out.doc").err
 
 
+def test_a_runs_name_gives_its_predictions(bench, tmp_path):
+    words = pl.DataFrame({"base": ["kat", "hond", "boek"], "derived": ["kats", "honds", "boeks"]})
+    bench.import_(words, "words")
+    for name in ("Anna's run", "other"):
+        bench.run("gcm", "words", name=name, folds=3)
+    bench.export("Anna's run", tmp_path / "run.csv")
+    assert pl.read_csv(tmp_path / "run.csv")["run"].to_list() == ["Anna's run"] * 3
+
+
 def test_a_lexicon_may_have_any_name(bench, tmp_path):
     name = "<b> it's [/b]"
     bench.import_(pl.DataFrame({"base": ["kat"], "derived": ["katten"]}), name)
