@@ -78,17 +78,13 @@ def cells(
         if not all_suffixes:
             sharing.sort(key=right_of)
         for right, content in by_right.items():
-            if not all_suffixes or right != EDGE:
+            if all_suffixes and right == EDGE:
+                rows = sharing
+            else:
                 start = bisect_left(sharing, right, key=right_of)
                 rows = sharing[start : bisect_left(sharing, right + LAST_CODE, key=right_of)]
-            else:
-                rows = sharing
             if rows:
                 rows.sort()
                 before = Column(sides, lefts, rows, len(left))
-                yield (
-                    left,
-                    right,
-                    content,
-                    Cell(rows, before, Column(sides, rights, rows, len(right))),
-                )
+                after = Column(sides, rights, rows, len(right))
+                yield left, right, content, Cell(rows, before, after)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -20,12 +21,31 @@ Siblings = dict[str, set[Context]]
 """For one target, the contexts of the words that show each insertion."""
 Contexts = ByLiterals[dict[str, list[Context]]]
 """For one target, the tails that each insertion generalizes to."""
-
-
 Change = tuple[Target, str]
 """With the string that it inserts."""
-Rule = tuple[int, str, str, int, int]
-"""Its change, left and right sides, scope and hits. Plain tuples are far quicker to make."""
+
+
+@dataclass
+class Rules:
+    """A column for each property, by rule. That is far quicker to fill than a list of rows."""
+
+    changes: list[int] = field(default_factory=list)
+    lefts: list[str] = field(default_factory=list)
+    rights: list[str] = field(default_factory=list)
+    scopes: list[int] = field(default_factory=list)
+    hits: list[int] = field(default_factory=list)
+    examples: list[int] = field(default_factory=list)
+    """For each rule, `EXAMPLES` hits and as many exceptions: rows of the entries, or -1."""
+
+    def __len__(self) -> int:
+        return len(self.changes)
+
+    def add(self, change: int, left: str, right: str, scope: int, hits: int) -> None:
+        self.changes.append(change)
+        self.lefts.append(left)
+        self.rights.append(right)
+        self.scopes.append(scope)
+        self.hits.append(hits)
 
 
 class Placed(NamedTuple):
@@ -50,9 +70,7 @@ class Grammar:
             -pl.col("frequency").fill_null(0), "base", "derived", "base_spelling", "item"
         )
         self.sides = Sides(lexicon.inventory, features)
-        self.rules: list[Rule] = []
-        self.examples: list[int] = []
-        """For each rule, `EXAMPLES` hits and as many exceptions: rows of `entries`, or -1."""
+        self.rules = Rules()
         self.placed: dict[Target, ByLiterals[list[Placed]]] = {}
         self.word_rules: dict[str, list[tuple[int, str]]] = defaultdict(list)
         """By base, with the derived form."""
@@ -75,8 +93,8 @@ class Grammar:
         self.general = len(self.rules)
         """How many of the rules are general."""
         self._add_word_rules(bases, derived, analyses)
-        self.hits = np.array([rule[4] for rule in self.rules], np.int64)
-        self.scopes = np.array([rule[3] for rule in self.rules], np.int64)
+        self.hits = np.array(self.rules.hits, np.int64)
+        self.scopes = np.array(self.rules.scopes, np.int64)
 
     def _add_general_rules(
         self,
@@ -105,8 +123,9 @@ class Grammar:
         right_for: Mapping[str, list[int]],
     ) -> Iterator[Placed]:
         """Add the rules of one cell that have a hit."""
-        rules, examples, (left, right) = self.rules, self.examples, literals
-        firsts, words, (_, lefts, rights) = sites.first_of_each_word(cell), sites.words, cell
+        rules, examples, (left, right) = self.rules, self.rules.examples, literals
+        firsts, words = sites.first_of_each_word(cell), sites.words
+        lefts, rights = cell.left, cell.right
         by_bit = [-1, *[words[site] for site in reversed(cell.rows)]]
         for inserted, tails in contexts.items():
             change, first = self._numbers[sites.target, inserted], len(rules)
@@ -118,20 +137,13 @@ class Grammar:
                     matches = leftmost(matches, firsts)
                 if hits := matches & correct:
                     kept.append(tail)
-                    rules.append(
-                        (
-                            change,
-                            left + before,
-                            right + after,
-                            matches.bit_count(),
-                            hits.bit_count(),
-                        )
-                    )
+                    scope = matches.bit_count()
+                    rules.add(change, left + before, right + after, scope, hits.bit_count())
                     examples += _examples(hits, by_bit)
                     examples += (
                         NO_EXAMPLES if hits == matches else _examples(matches ^ hits, by_bit)
                     )
-            if len(rules) > MAX_RULES:
+            if first + len(kept) > MAX_RULES:
                 raise too_many("rules", MAX_RULES)
             yield Placed(change, first, kept)
 
@@ -148,14 +160,13 @@ class Grammar:
                     misses = [each for each in words if derived[each] != form]
                     self.word_rules[base].append((len(self.rules), form))
                     _, _, left, right = analyses[word]
-                    self.rules.append(
-                        (self.entry_changes[word], left, right, len(words), len(hits))
-                    )
-                    self.examples += (hits + NO_EXAMPLES)[:EXAMPLES]
-                    self.examples += (misses + NO_EXAMPLES)[:EXAMPLES]
+                    self.rules.add(self.entry_changes[word], left, right, len(words), len(hits))
+                    self.rules.examples += (hits + NO_EXAMPLES)[:EXAMPLES]
+                    self.rules.examples += (misses + NO_EXAMPLES)[:EXAMPLES]
 
 
 def _examples(subset: int, by_bit: list[int]) -> tuple[int, int, int]:
+    """The words of the three highest bits. Where the bits run out, `by_bit[0]` is -1."""
     first = subset.bit_length()
     second = (subset := subset ^ 1 << first >> 1).bit_length()
     return by_bit[first], by_bit[second], by_bit[(subset ^ 1 << second >> 1).bit_length()]
@@ -166,8 +177,9 @@ def _generalized(shown: Mapping[Target, Siblings], sides: Sides) -> dict[Target,
     contexts: dict[Target, Contexts] = {t: defaultdict(lambda: defaultdict(dict)) for t in shown}
     count = 0
     for target, siblings in shown.items():
+        kind, _ = target
         for inserted, words in siblings.items():
-            for (left, right), tails in sides.contexts(words):
+            for (left, right), tails in sides.contexts(words, kind == "internal").items():
                 contexts[target][left][right][inserted] = tails
                 if (count := count + len(tails)) > MAX_RULES:
                     raise too_many("rules", MAX_RULES)

@@ -4,14 +4,13 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from math import sqrt
-from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexdb.learners.confidence import MOST_FREEDOM, student
 from lexdb.learners.mgl.cells import ByLiterals, cells
-from lexdb.learners.mgl.grammar import Grammar, Placed, Rule
+from lexdb.learners.mgl.grammar import Grammar, Placed
 
 
 def upper_limits(
@@ -22,33 +21,31 @@ def upper_limits(
     # Few rules without exceptions come so close to 1 that any remainder could lower them.
     safe = min(_upper(scope, scope, t[scope - 1]) for scope in range(2, MOST_FREEDOM + 2))
     exposed = (ceilings > np.where(grammar.hits < grammar.scopes, 0, safe)).tolist()
-    for wanted, rules in _by_change(grammar, exposed):
-        rules.sort(key=itemgetter(4, 3), reverse=True)
-        lefts, rights = [rule[1] for rule in rules], [rule[2] for rule in rules]
-        counts = list(map(itemgetter(4, 3), rules))
+    rules, counts = grammar.rules, list(zip(grammar.rules.hits, grammar.rules.scopes, strict=True))
+    for wanted, numbers in _by_change(grammar, exposed):
+        numbers.sort(key=counts.__getitem__, reverse=True)
+        lefts, rights = ([side[n] for n in numbers] for side in (rules.lefts, rules.rights))
         for _, _, placed, (rows, left, right) in cells(grammar.sides, wanted, lefts, rights):
-            narrower = _Narrower([counts[row] for row in reversed(rows)], t)
+            narrower = _Narrower([counts[numbers[row]] for row in reversed(rows)], t)
             for number, (before, after) in enumerate(placed.tails, placed.first):
                 if exposed[number] and len(rows) > 1:
-                    covered, (scope, hits) = left[before] & right[after], grammar.rules[number][3:]
-                    limits[number] = narrower.lowest(scope, hits, covered, limits[number])
+                    covered = left[before] & right[after]
+                    limits[number] = narrower.lowest(*counts[number], covered, limits[number])
     return np.array(limits)
 
 
-def _by_change(
-    grammar: Grammar, exposed: list[bool]
-) -> list[tuple[ByLiterals[Placed], list[Rule]]]:
-    """For each change, where its exposed rules are, and all its general rules."""
-    changes: dict[int, tuple[ByLiterals[Placed], list[Rule]]]
+def _by_change(grammar: Grammar, exposed: list[bool]) -> list[tuple[ByLiterals[Placed], list[int]]]:
+    """For each change, where its exposed rules are, and the numbers of all its general rules."""
+    changes: dict[int, tuple[ByLiterals[Placed], list[int]]]
     changes = defaultdict(lambda: (defaultdict(dict), []))
     for by_left in grammar.placed.values():
         for left, by_right in by_left.items():
             for right, siblings in by_right.items():
                 for placed in siblings:
-                    wanted, rules = changes[placed.change]
-                    numbers = slice(placed.first, placed.first + len(placed.tails))
-                    rules += grammar.rules[numbers]
-                    if any(exposed[numbers]):
+                    wanted, numbers = changes[placed.change]
+                    end = placed.first + len(placed.tails)
+                    numbers += range(placed.first, end)
+                    if any(exposed[placed.first : end]):
                         wanted[left][right] = placed
     return list(changes.values())
 
@@ -71,7 +68,7 @@ class _Narrower(dict[int, int]):
         self[count] = subset = int.from_bytes(fewer.tobytes(), "little")
         return subset
 
-    def lowest(self, whole_scope: int, whole_hits: int, covered: int, limit: float) -> float:
+    def lowest(self, whole_hits: int, whole_scope: int, covered: int, limit: float) -> float:
         """Lower `limit` by the covered rules, trying only those that could."""
         counts, t, least = self._counts, self._t, self._t[-1]
         exceptions = whole_scope - whole_hits

@@ -12,7 +12,10 @@ from lexdb.learners.declaration import Config
 from lexdb.learners.mgl.cells import cells
 from lexdb.learners.mgl.grammar import Grammar
 from lexdb.learners.mgl.impugnment import upper_limits
-from lexdb.learners.mgl.sites import leftmost, sites_of
+from lexdb.learners.mgl.sites import Sites, leftmost, sites_of
+
+Offers = dict[tuple[int, int], tuple[int, int, int]]
+"""By word and change: the rank and number of a rule, and the site where it applies."""
 
 
 class Ranking(NamedTuple):
@@ -56,35 +59,36 @@ def best_rules(
     """For each ranking, word and change: the ranking, the word, its best rule and the form."""
     ranks = [ranking.rank.data for ranking in rankings]
     for sites in sites_of(grammar.placed, bases):
-        best: list[dict[tuple[int, int], tuple[int, int, int]]] = [{} for _ in ranks]
-        wanted, words = grammar.placed[sites.target], sites.words
-        for _, _, siblings, cell in cells(grammar.sides, wanted, sites.lefts, sites.rights):
-            firsts = sites.first_of_each_word(cell)
-            for change, first, tails in siblings:
-                matches = {
-                    rule: leftmost(subset, firsts) if firsts else subset
-                    for rule, (left, right) in enumerate(tails, first)
-                    if (subset := cell.left[left] & cell.right[right])
-                }
-                for rank, found in zip(ranks, best, strict=True):
-                    taken = 0
-                    for rule in sorted(matches, key=rank.__getitem__):
-                        if new := matches[rule] & ~taken:
-                            taken |= new
-                            for site in cell.listed(new):
-                                key, offer = (words[site], change), (rank[rule], rule, site)
-                                if key not in found or offer < found[key]:
-                                    found[key] = offer
-        outputs = cache(sites.rewrite)
-        for at, found in enumerate(best):
-            for (word, change), (_, rule, site) in found.items():
-                yield (
-                    at,
-                    word,
-                    rule,
-                    grammar.phonology.repair(outputs(site, grammar.changes[change][1])),
-                )
+        rewrite = cache(sites.rewrite)
+        for at, offers in enumerate(_best_offers(grammar, sites, ranks)):
+            for (word, change), (_, rule, site) in offers.items():
+                _, inserted = grammar.changes[change]
+                yield at, word, rule, grammar.phonology.repair(rewrite(site, inserted))
     for word, base in enumerate(bases):
         for rule, form in grammar.word_rules.get(base, ()):
             for at in range(len(ranks)):
                 yield at, word, rule, form
+
+
+def _best_offers(grammar: Grammar, sites: Sites, ranks: list[memoryview]) -> list[Offers]:
+    """Under each ranking, the best general rules for the sites of one target."""
+    best: list[Offers] = [{} for _ in ranks]
+    wanted, words = grammar.placed[sites.target], sites.words
+    for _, _, siblings, cell in cells(grammar.sides, wanted, sites.lefts, sites.rights):
+        firsts = sites.first_of_each_word(cell)
+        for change, first, tails in siblings:
+            matches = {
+                rule: leftmost(subset, firsts) if firsts else subset
+                for rule, (left, right) in enumerate(tails, first)
+                if (subset := cell.left[left] & cell.right[right])
+            }
+            for rank, offers in zip(ranks, best, strict=True):
+                taken = 0
+                for rule in sorted(matches, key=rank.__getitem__):
+                    if new := matches[rule] & ~taken:
+                        taken |= new
+                        for site in cell.listed(new):
+                            key, offer = (words[site], change), (rank[rule], rule, site)
+                            if key not in offers or offer < offers[key]:
+                                offers[key] = offer
+    return best

@@ -9,7 +9,7 @@ conditions that it meets, and which segment it is. Generalizing words is the AND
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import groupby
+from itertools import accumulate, groupby
 from operator import itemgetter
 from os.path import commonprefix
 from typing import TypeVar
@@ -22,6 +22,7 @@ EDGE = " "
 FIRST_CLASS, LAST_CODE = 0x40000, "\U0010ffff"  # Unicode has no letters from here on
 CLASS_CODE = f"[{chr(FIRST_CLASS)}-{LAST_CODE}]"
 MAX_CLASSES, MAX_RULES = 700_000, 2_500_000  # about 4 GB
+MAX_INTERNAL = 500_000  # of one change: with a class on each side, time outgrows the rules
 CLOSED = 1
 
 Context = tuple[str, str]
@@ -32,7 +33,7 @@ Value = TypeVar("Value")
 def too_many(what: str, limit: int) -> LexdbError:
     return LexdbError(
         f"These pairs generalize to more than {limit:,} {what}. "
-        "Learn from fewer with --size, or use --features no or --doppelgangers no."
+        "Use --features no, or learn from fewer with run --size."
     )
 
 
@@ -73,15 +74,27 @@ class Sides:
         self._tails = Memo(self._tail)
         self._generalize = cache(self._generalizations)
 
-    def contexts(self, words: Iterable[Context]) -> Iterator[tuple[Context, list[Context]]]:
+    def contexts(self, words: Iterable[Context], internal: bool) -> dict[Context, list[Context]]:
         """What any two or more of `words` have in common: their literals, with all their tails."""
-        states, shift = self.states, self._shift
+        states, shift, met = self.states, self._shift, {}
         for left, sharing in _forks(sorted(words)):
-            for right, group in _forks(sorted([(far, near) for near, far in sharing])):
+            for right, group in _forks(sorted([(after, before) for before, after in sharing])):
                 at, to = len(left), len(right)
-                met = [states[b[at : at + 2]] << shift | states[a[to : to + 2]] for a, b in group]
-                tails = self._generalize(frozenset(met))
-                yield (left, right), tails if left or right else [t for t in tails if any(t)]
+                met[left, right] = frozenset(
+                    [
+                        states[before[at : at + 2]] << shift | states[after[to : to + 2]]
+                        for after, before in group
+                    ]
+                )
+        if internal:
+            # The small groups give their rules at least cost, and so the quickest refusal.
+            counts = map(len, map(self._generalize, sorted(met.values(), key=len)))
+            if any(total > MAX_INTERNAL for total in accumulate(counts)):
+                raise too_many("rules for one infix or stem change", MAX_INTERNAL)
+        contexts = {literals: self._generalize(each) for literals, each in met.items()}
+        if ("", "") in contexts:  # a rule needs some context
+            contexts["", ""] = list(filter(any, contexts["", ""]))
+        return contexts
 
     def _generalizations(self, states: frozenset[int]) -> list[Context]:
         found: set[int] = set()

@@ -33,12 +33,12 @@ def tables(grammar: Grammar, rankings: Mapping[int, Ranking]) -> dict[str, pl.Da
 
 def _rules(grammar: Grammar) -> pl.DataFrame:
     sides, rules = grammar.sides, grammar.rules
-    numbers = pl.Series([rule[0] for rule in rules], dtype=pl.Int32)
+    numbers = pl.Series(rules.changes, dtype=pl.Int32)
     frame = _changes(grammar)[numbers].with_columns(
         number=numbers,
         rule=pl.int_range(1, pl.len() + 1),
-        left=pl.Series([rule[1][::-1] for rule in rules], dtype=pl.String),
-        right=pl.Series([rule[2] for rule in rules], dtype=pl.String),
+        left=pl.Series([left[::-1] for left in rules.lefts], dtype=pl.String),
+        right=pl.Series(rules.rights, dtype=pl.String),
         scope=grammar.scopes,
         hits=grammar.hits,
     )
@@ -107,7 +107,7 @@ def _written(grammar: Grammar) -> list[pl.Expr]:
 
 
 def _examples(grammar: Grammar) -> list[pl.Series]:
-    rows = np.array(grammar.examples, np.int32).reshape(-1, 2, EXAMPLES)
+    rows = np.array(grammar.rules.examples, np.int32).reshape(-1, 2, EXAMPLES)
     items = np.append(grammar.entries["item"].to_numpy(), np.int32(0))[rows]
     return [
         pl.Series(name, items[:, at]).arr.to_list().list.filter(pl.element() > 0)

@@ -9,9 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lexdb.errors import LexdbError
 from lexdb.learners.confidence import student
 from lexdb.learners.job import Job
-from lexdb.learners.mgl import LEARNER
+from lexdb.learners.mgl import LEARNER, sides
 from lexdb.learners.mgl.learn import learn
 from lexdb.learners.mgl.sites import analyse
 from lexdb.lexicon import Lexicon, complete
@@ -252,6 +253,14 @@ def test_a_printed_context_matches_exactly_the_rules_scope(pairs):
     )
     counts = bases.select(each.sum().alias(str(at)) for at, each in enumerate(matches))
     assert list(counts.row(0)) == rules["scope"].to_list()
+
+
+def test_an_internal_change_with_too_many_rules_is_refused(monkeypatch):
+    monkeypatch.setattr(sides, "MAX_INTERNAL", 20)
+    words = ["".join(each) for each in itertools.product(CODES, repeat=3)]
+    assert len(learned([(word, word + "t") for word in words])[1]) > 20
+    with pytest.raises(LexdbError, match="20 rules for one infix"):
+        learned([(word, word[0] + "at" + word[1:]) for word in words])
 
 
 def test_without_features_no_rule_has_a_class():
