@@ -4,12 +4,15 @@ from functools import cached_property, lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from lexdb.errors import LexdbError, unknown
 from lexdb.learners.declaration import Config
 from lexdb.learners.encoding import ALL_COLUMNS, ENCODING, NO_COLUMNS, SYLLABLE_PARTS
 from lexdb.lexicon import Lexicon
+from lexdb.phonology.changes import STRETCH
 from lexdb.phonology.inventory import Inventory, one_of
 from lexdb.phonology.syllables import constituents
 
@@ -32,6 +35,22 @@ class Feature(NamedTuple):
         return f"{self.part}_{self.syllable}" if self.syllable else self.part
 
 
+class Column:
+    """A feature's values or the labels, numbered in order of first appearance."""
+
+    def __init__(self, values: pl.Series) -> None:
+        self.texts = values.unique(maintain_order=True)
+        self._enum = pl.Enum(self.texts)
+        self.numbers = self.number(values)
+
+    def number(self, values: pl.Series) -> NDArray[np.int32]:
+        """The number after the last stands for any value that is not among the texts."""
+        numbers = values.cast(self._enum, strict=False).to_physical().to_numpy()
+        if numbers.dtype.kind == "f":
+            numbers = np.where(np.isnan(numbers), len(self.texts), numbers)
+        return numbers.astype(np.int32)
+
+
 encoding_of = itemgetter(*(setting.name for setting in ENCODING))
 """The values of the settings that decide a config's features."""
 
@@ -40,7 +59,7 @@ def features(lexicon: Lexicon, config: Config) -> list[Feature]:
     """A config's features, in the order of the word. Refuses what the lexicon cannot give."""
     chosen: list[Feature] = []
     if lexicon.transcribed:
-        edge = config["edge"]
+        edge = _changing_edge(lexicon) if config["edge"] == "auto" else config["edge"]
         places = range(1, config["syllables"] + 1)[:: -1 if edge == "final" else 1]
         for parts in (SYLLABLE_PARTS[config["alignment"]], ("stress",) * config["stress"]):
             chosen += [
@@ -55,6 +74,14 @@ def features(lexicon: Lexicon, config: Config) -> list[Feature]:
     if not chosen:
         raise LexdbError(f"That leaves {lexicon.name} no features. Give syllables or columns.")
     return chosen
+
+
+@lru_cache(maxsize=4)
+def _changing_edge(lexicon: Lexicon) -> str:
+    """The start, if more changes leave the word's end alone than its start."""
+    changes = lexicon.entries["change"].str
+    prefixing = changes.ends_with(STRETCH).sum() > changes.starts_with(STRETCH).sum()
+    return "initial" if prefixing else "final"
 
 
 def _columns(lexicon: Lexicon, setting: str) -> list[str]:
@@ -85,7 +112,8 @@ class Encoder:
             values = self.entries[feature.part]
         else:
             values = pl.repeat(None, len(self.entries), dtype=pl.String, eager=True)
-        return values.fill_null(self.empty).alias(feature.name)
+        filled = values.fill_null(self.empty) if values.has_nulls() else values
+        return filled.alias(feature.name)
 
     @cached_property
     def _syllables(self) -> tuple[pl.Series, pl.Series, pl.DataFrame]:

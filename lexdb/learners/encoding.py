@@ -24,7 +24,12 @@ ENCODING = (
         tuple(SYLLABLE_PARTS),
     ),
     Setting("padding", "empty", "What stands for a missing syllable.", ("empty", "delta")),
-    Setting("edge", "final", "The edge at which words are aligned.", ("final", "initial")),
+    Setting(
+        "edge",
+        "auto",
+        "The edge at which words are aligned; auto is the one where more of them change.",
+        ("auto", "final", "initial"),
+    ),
     Setting(
         "columns",
         NO_COLUMNS,

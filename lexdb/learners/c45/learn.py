@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
@@ -18,15 +19,19 @@ from lexdb.phonology.changes import apply
 
 __all__ = ["covers", "describe", "learn"]
 
+CANDIDATES = pl.Schema({**OUTPUTS, "score": pl.Float64(), "config": pl.Int32()})
+
 
 def learn(job: Job) -> Result:
     """The configs share one tree, and differ only in whether it or its rules decide."""
     learned = model(job.train, next(iter(job.configs.values())))
     columns = learned.encode(job.test)
-    candidates = pl.concat(
-        _candidates(learned, job.test, columns, config["classifier"]).with_columns(config=number)
+    rows = [
+        (*candidate, number)
         for number, config in job.configs.items()
-    )
+        for candidate in _candidates(learned, job.test, columns, config["classifier"])
+    ]
+    candidates = pl.DataFrame(rows, CANDIDATES, orient="row")
     stored = tables.of(learned, job.configs) if job.stored else {}
     return Result.from_candidates(job, candidates, learned.forms, stored)
 
@@ -41,24 +46,20 @@ def covers(
 
 def _candidates(
     learned: Model, test: pl.DataFrame, columns: Codes, classifier: str
-) -> pl.DataFrame:
-    """Each row's labels, best first, scored by their shares of the cases that decide it."""
+) -> Iterator[tuple[int, str | None, str | None, float]]:
+    """Each row's classes or forms, best first, scored by their shares of the deciding cases."""
     names, bases = learned.label_names, test["base"].to_list()
-    candidates: list[tuple[int, str | None, str | None, float]] = []
-    for rows, cases, first in learned.decide(columns, classifier):
+    for rows, cases, decided in learned.decide(columns, classifier):
         counts = np.bincount(learned.labels[cases], minlength=len(names))
         ranked = (-counts).argsort(kind="stable")[: np.count_nonzero(counts)].tolist()
-        ranked = list(dict.fromkeys(ranked if first is None else [first, *ranked]))
+        ranked = list(dict.fromkeys(ranked if decided is None else [decided, *ranked]))
         shares = [(names[label], counts[label].item() / len(cases)) for label in ranked]
         for row in rows.tolist():
             if not learned.forms:
-                candidates += [(row, class_, None, share) for class_, share in shares]
+                yield from ((row, class_, None, share) for class_, share in shares)
                 continue
             forms: dict[str, float] = defaultdict(float)
             for change, share in shares:
                 forms[apply(change, bases[row])] += share
-            best = (
-                sorted(forms.items(), key=lambda form: -form[1]) if first is None else forms.items()
-            )
-            candidates += [(row, None, form, share) for form, share in best]
-    return pl.DataFrame(candidates, {**OUTPUTS, "score": pl.Float64()}, orient="row")
+            best = sorted(forms, key=forms.__getitem__, reverse=True) if decided is None else forms
+            yield from ((row, None, form, forms[form]) for form in best)

@@ -40,15 +40,14 @@ class Model:
 
     def __init__(self, train: Lexicon, config: Config) -> None:
         self.train, self.config = train, config
-        encoded, labels = encoder.encode(train, config), encoder.labels(train, config)
+        encoded = encoder.encode(train, config)
         self.features = encoded.columns
-        values = [column.unique(maintain_order=True) for column in encoded]
-        self._enums = {each.name: pl.Enum(each) for each in values}
-        self._texts: list[list[str]] = [each.to_list() for each in values]
-        self.value_counts = list(map(len, values))
-        self.label_names: list[str] = labels.unique(maintain_order=True).to_list()
-        self.columns = _numbered(encoded, self._enums)
-        self.labels = _numbered(labels.to_frame(), {labels.name: pl.Enum(self.label_names)})[0]
+        self._values = list(map(encoder.Column, encoded))
+        self.value_counts = [len(column.texts) for column in self._values]
+        self.columns = np.array([column.numbers for column in self._values])
+        labels = encoder.Column(encoder.labels(train, config))
+        self.labels = labels.numbers
+        self.label_names: list[str] = labels.texts.to_list()
         self.cover = Coverage(self.columns, self.value_counts)
         self.forms: bool = config["labels"] == "transformation"
         self.confidence: float = config["pruning"] or RULE_CONFIDENCE
@@ -62,9 +61,14 @@ class Model:
         leaves = paths(self.root, self.labels)
         return extract(leaves, self.cover, self.labels, self.confidence)
 
+    @cached_property
+    def _texts(self) -> list[list[str]]:
+        return [column.texts.to_list() for column in self._values]
+
     def encode(self, entries: pl.DataFrame) -> Codes:
-        """Features by entries. A value that no training case has is -1."""
-        return _numbered(encoder.encode(self.train, self.config, entries), self._enums)
+        """Features by entries."""
+        encoded = encoder.encode(self.train, self.config, entries)
+        return np.array(list(map(encoder.Column.number, self._values, encoded)))
 
     def decide(self, columns: Codes, classifier: str) -> Iterator[tuple[Codes, Codes, int | None]]:
         """Rows that are decided together, the cases that speak for them, and a rule's label."""
@@ -83,12 +87,6 @@ class Model:
         *known, unseen = members(allowed, self.value_counts[feature] + 1).tolist()
         listed = compress(self._texts[feature], map(not_, known) if unseen else known)
         return Named(self.features[feature], unseen, sorted(listed))
-
-
-def _numbered(frame: pl.DataFrame, enums: dict[str, pl.Enum]) -> Codes:
-    codes = (pl.col(name).cast(enum, strict=False).to_physical() for name, enum in enums.items())
-    numbers = frame.select(code.cast(pl.Int32).fill_null(-1) for code in codes)
-    return np.array(numbers.to_numpy().T, order="C")
 
 
 def model(train: Lexicon, config: Config) -> Model:

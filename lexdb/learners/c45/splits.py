@@ -37,7 +37,7 @@ class Splitter:
     def best(self, cases: Codes) -> tuple[int, Codes] | None:
         """A feature and the branch of each of its values, for cases in order of label.
 
-        Values that no case has share the last branch, and so does the code -1 of an unseen one.
+        Values that no case has share the last branch, and so does an unseen one.
         """
         tests = np.empty((len(self.columns), 2, len(cases)), np.int32)
         rated = np.empty((len(self.columns), 3))

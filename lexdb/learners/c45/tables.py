@@ -38,6 +38,7 @@ def rules(model: Model) -> pl.DataFrame:
     """The rules in order, each with the entries that it covers and those that it decides."""
     names, texts = model.label_names, _label_texts(model)
     items, cover = model.train.entries["item"].to_numpy(), model.cover
+    rarity = -model.train.entries["frequency"].fill_null(0).to_numpy()
     rows, lists = [], []
     for rule, taken in zip(model.rules, cover.decided(model.rules), strict=True):
         conditions = list(map(model.named, rule.conditions))
@@ -50,6 +51,7 @@ def rules(model: Model) -> pl.DataFrame:
         )
         rows.append((pattern, json.dumps(conditions, ensure_ascii=False), *outcome))
         cases = cover.rows(taken)
+        cases = cases[rarity[cases].argsort(kind="stable")]
         hit = model.labels[cases] == rule.label
         lists.append((items[cases[hit]], items[cases[~hit]], items[cover.rows(cover(rule))]))
     columns = dict.fromkeys(("pattern", "conditions", "class", "change", "inserted"), pl.String())
@@ -77,14 +79,12 @@ def tree(model: Model) -> pl.DataFrame:
     stack: list[tuple[Node, int | None, int, str | None, int]] = [(model.root, None, 0, None, 0)]
     while stack:
         node, parent, depth, condition, empty = stack.pop()
-        counts = np.bincount(model.labels[node.cases])
-        label = texts[counts.argmax()]
+        label = texts[np.bincount(model.labels[node.cases]).argmax()]
         if empty:
             rows.append((parent, depth, condition, None, label, 0, 0, empty))
             continue
         feature = model.features[node.feature] if node.children else None
-        errors = len(node.cases) - int(counts.max())
-        rows.append((parent, depth, condition, feature, label, len(node.cases), errors, 1))
+        rows.append((parent, depth, condition, feature, label, len(node.cases), node.errors, 1))
         if node.children and (empty := _empty_branches(model, node)):
             stack.append((node, len(rows), depth + 1, f"{feature} is anything else", empty))
         for branch, child in sorted(node.children.items(), reverse=True):

@@ -11,6 +11,7 @@ import numpy as np
 from lexdb.learners.c45.splits import Codes, Splitter
 
 PRUNING_MARGIN = 0.1  # the smaller tree wins if it is charged at most this many errors more
+NO_BRANCHES = np.empty(0, np.int32)
 
 
 @dataclass(eq=False, slots=True)
@@ -18,8 +19,10 @@ class Node:
     """The training cases that reach a node, and its test if it is no leaf."""
 
     cases: Codes
+    errors: int = 0
+    """How many of them it would get wrong as a leaf."""
     feature: int = -1
-    branches: Codes = field(default_factory=lambda: np.empty(0, np.int32))
+    branches: Codes = field(default_factory=lambda: NO_BRANCHES)
     """The branch of each value of the feature."""
     children: dict[int, "Node"] = field(default_factory=dict)
     """By branch. A branch that no case takes has no child, and answers as this node does."""
@@ -73,19 +76,19 @@ def grow(splitter: Splitter) -> Node:
     nodes = [Node(labels.argsort(kind="stable").astype(np.int32))]
     for node in nodes:
         cases = node.cases
-        mixed = labels[cases[0]] != labels[cases[-1]]
-        if mixed and len(cases) >= 2 * splitter.min_cases and (test := splitter.best(cases)):
+        if labels[cases[0]] == labels[cases[-1]]:
+            continue
+        node.errors = _errors(labels[cases])
+        if len(cases) >= 2 * splitter.min_cases and (test := splitter.best(cases)):
             node.feature, node.branches = test
             node.children = {b: Node(part) for b, part in node.divide(splitter.columns, cases)}
             nodes += node.children.values()
-    errors: dict[Node, int] = {}
+    fewest: dict[Node, int] = {}
     for node in reversed(nodes):
-        errors[node] = _errors(labels[node.cases])
-        below = sum(errors[child] for child in node.children.values())
-        if node.children and below < errors[node]:
-            errors[node] = below
+        if node.children and (below := sum(map(fewest.pop, node.children.values()))) < node.errors:
+            fewest[node] = below
         else:
-            node.children = {}
+            fewest[node], node.children = node.errors, {}
     return nodes[0]
 
 
@@ -102,7 +105,7 @@ def prune(root: Node, columns: Codes, labels: Codes, confidence: float, raising:
         if waiting := [child for child in children if child.charge is None]:
             stack += waiting
             continue
-        leaf = as_leaf(node.cases)
+        leaf = expected_errors(len(node.cases), node.errors, confidence)
         kept = sum(child.charge or 0 for child in children) if children else math.inf
         raised = math.inf
         if raising and children:
@@ -117,7 +120,7 @@ def prune(root: Node, columns: Codes, labels: Codes, confidence: float, raising:
         if leaf <= min(kept, raised) + PRUNING_MARGIN:
             node.children, node.charge = {}, leaf
         elif raised <= kept + PRUNING_MARGIN:
-            _add_cases(largest, columns, others)
+            _add_cases(largest, columns, labels, others)
             node.feature, node.branches = largest.feature, largest.branches
             node.children = largest.children
             continue
@@ -126,11 +129,12 @@ def prune(root: Node, columns: Codes, labels: Codes, confidence: float, raising:
         stack.pop()
 
 
-def _add_cases(root: Node, columns: Codes, cases: Codes) -> None:
+def _add_cases(root: Node, columns: Codes, labels: Codes, cases: Codes) -> None:
     """Send more cases down a subtree. The nodes that they reach have to be pruned again."""
     stack = [(root, cases)]
     while stack:
         node, cases = stack.pop()
         node.cases, node.charge = np.concatenate([node.cases, cases]), None
+        node.errors = _errors(labels[node.cases])
         for branch, part in node.divide(columns, cases) if node.children else ():
             stack.append((node.children.setdefault(branch, Node(part[:0])), part))

@@ -6,16 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from lexdb.learners.encoder import Feature, encoder, labels
+from lexdb.learners.encoder import Column, Feature, encoder, labels
 from lexdb.learners.mbl.weights import Integers
 from lexdb.lexicon import Lexicon
-
-
-class Column(NamedTuple):
-    """Texts in order of first appearance. The next number stands for any other text."""
-
-    texts: pl.Series
-    numbers: Integers
 
 
 class Cells(NamedTuple):
@@ -39,16 +32,6 @@ def distinct(keys: Integers) -> tuple[Integers, Integers, Integers]:
     return rows, counts, numbers
 
 
-def _numbers(texts: pl.Series, known: pl.Series) -> Integers:
-    numbers = texts.cast(pl.Enum(known), strict=False).to_physical()
-    return np.asarray(np.nan_to_num(numbers.to_numpy(), nan=len(known)), np.int32)
-
-
-def _column(texts: pl.Series) -> Column:
-    known = texts.unique(maintain_order=True)
-    return Column(known, _numbers(texts, known))
-
-
 class Values:
     """A lexicon's features, and those of the rows that it was last tested on."""
 
@@ -59,7 +42,7 @@ class Values:
 
     def column(self, feature: Feature) -> Column:
         if feature not in self._columns:
-            self._columns[feature] = _column(encoder(self.lexicon).values(feature))
+            self._columns[feature] = Column(encoder(self.lexicon).values(feature))
         return self._columns[feature]
 
     def with_test(self, rows: pl.DataFrame, features: list[Feature]) -> list[Integers]:
@@ -68,8 +51,8 @@ class Values:
         if words.entries is not rows and not words.entries.equals(rows):
             words, known = self._test = encoder(self.lexicon, rows), {}
         for feature in set(features) - known.keys():
-            texts, numbers = self.column(feature)
-            known[feature] = np.concatenate([numbers, _numbers(words.values(feature), texts)])
+            column = self.column(feature)
+            known[feature] = np.concatenate([column.numbers, column.number(words.values(feature))])
         return [known[feature] for feature in features]
 
 
@@ -79,7 +62,8 @@ class Training:
     def __init__(self, lexicon: Lexicon, kind: str) -> None:
         self.lexicon, self.values = lexicon, _values(lexicon)
         self.yields_forms = kind == "transformation"
-        self.labels, self.entry_label = _column(labels(lexicon, {"labels": kind}))
+        column = Column(labels(lexicon, {"labels": kind}))
+        self.labels, self.entry_label = column.texts, column.numbers
         self._cells: dict[Feature, Cells] = {}
 
     @cached_property
@@ -91,9 +75,9 @@ class Training:
 
     def cells(self, feature: Feature) -> Cells:
         if feature not in self._cells:
-            (texts, values), label = self.values.column(feature), self.entry_label.astype(np.int64)
-            entries, counts, cells = distinct(label * len(texts) + values)
-            found = Cells(cells.astype(np.int32), values[entries], label[entries], counts)
+            column, label = self.values.column(feature), self.entry_label.astype(np.int64)
+            entries, counts, cells = distinct(label * len(column.texts) + column.numbers)
+            found = Cells(cells.astype(np.int32), column.numbers[entries], label[entries], counts)
             self._cells[feature] = found
         return self._cells[feature]
 

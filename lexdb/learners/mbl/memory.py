@@ -60,17 +60,20 @@ class Memory:
 
     def space(self, merging: bool) -> Space:
         """All that a search needs. Under `merging`, each type is one exemplar."""
-        counts, layout = self._counts(merging), self._layout
+        counts = self._counts(merging)
+        vectors, runs, shared, asked, asked_runs, matches = self._layout
         # TiMBL adds features by falling gain ratio per value, whatever the weighting.
         ratios = weigh(counts, GAIN_RATIO) / (np.array(self._sizes) - 1)
         exemplars = Exemplars(
-            *layout[:3],
+            vectors,
+            runs,
+            shared,
             self._first_type,
             self.train.entry_label[self._type_entry].astype(np.int64),
             np.ones_like(self._of_type) if merging else self._of_type.copy(),
             np.lexsort((self.positions, -ratios)),
         )
-        return Space(exemplars, counts, Queries(*layout[3:], *self._hidden(merging)))
+        return Space(exemplars, counts, Queries(asked, asked_runs, matches, *self._hidden(merging)))
 
     def _counts(self, merging: bool) -> Counts:
         cells, first_value = list(map(self.train.cells, self.features)), _starts(self._sizes)

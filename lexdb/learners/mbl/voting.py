@@ -28,14 +28,17 @@ class Polls(NamedTuple):
 
 
 poll_order = itemgetter("decay", "decay_rate", "decay_power", "k")
+_decay_of = itemgetter("decay", "decay_rate", "decay_power")
 
 
 def polls_of(configs: list[Config]) -> Polls:
     """From configs that are sorted by `poll_order`."""
-    rows = list(map(poll_order, configs))
-    decays, rates, powers, k = zip(*rows, strict=True)
+    decays, rates, powers, k = zip(*map(poll_order, configs), strict=True)
     # Linear decay depends on k, and k = 1 may see an exact match alone.
-    continues = [a[:3] == b[:3] and a[0] != "linear" and a[3] > 1 for a, b in pairwise(rows)]
+    continues = [
+        _decay_of(last) == _decay_of(config) and last["decay"] != "linear" and last["k"] > 1
+        for last, config in pairwise(configs)
+    ]
     columns = k, list(map(DECAYS.index, decays)), rates, powers, [False, *continues]
     return Polls(*map(np.array, columns))
 
@@ -74,12 +77,8 @@ def vote(
     votes = np.zeros((2, len(labels)))
     counted = 0
     for poll in range(len(polls.k)):
-        k, decay, rate, power = (
-            polls.k[poll],
-            polls.decay[poll],
-            polls.rate[poll],
-            polls.power[poll],
-        )
+        k, decay = polls.k[poll], polls.decay[poll]
+        rate, power = polls.rate[poll], polls.power[poll]
         counted *= polls.continues[poll]
         for wider in range(2):
             done = 0 if wider and decay == LINEAR else counted

@@ -26,13 +26,16 @@ def nouns():
 def test_a_rules_items_are_those_that_its_written_conditions_take(nouns, splits):
     [config] = C45.configs({"splits": splits, "labels": "categorical"})
     rules = tables.rules(Model(nouns, config))
-    words = encode(nouns, config).with_columns(nouns.entries["item", "class"]).to_dicts()
+    words = (
+        encode(nouns, config).with_columns(nouns.entries["item", "class", "frequency"]).to_dicts()
+    )
     left = {word["item"] for word in words}
     for rule in rules.iter_rows(named=True):
         conditions = [Named(*each) for each in json.loads(rule["conditions"])]
         covered = [word for word in words if all(each.holds(word) for each in conditions)]
         assert rule["covered_items"] == [word["item"] for word in covered]
         taken = [word for word in covered if word["item"] in left]
+        taken.sort(key=lambda word: -word["frequency"])
         assert rule["hit_items"] == [w["item"] for w in taken if w["class"] == rule["class"]]
         assert rule["exception_items"] == [w["item"] for w in taken if w["class"] != rule["class"]]
         left -= {word["item"] for word in taken}

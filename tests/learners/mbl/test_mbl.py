@@ -96,6 +96,8 @@ def test_the_command_lists_neighbours(cli):
     header, *rows = (line.split("\t") for line in out.splitlines())
     assert code == 0 and {row[0] for row in rows} == {"1", "2"}
     assert {row[header.index("label")] for row in rows} == {"…pj@"}
+    _, out, err = cli("neighbours", LEXICON, "/'plom/", "--k", "2")
+    assert max(map(len, out.splitlines())) <= 80 and "onset_1" in out and "… is the stem" in err
     assert "Did you mean mvdm" in cli("neighbours", LEXICON, "boom", "--metric", "mvmd").err
 
 
@@ -103,8 +105,12 @@ def test_a_spelling_only_lexicon_learns_prefixes_from_the_initial_edge(bench):
     stems = [onset + rest for onset in "bptd" for rest in ("aka", "ilo", "umen", "esar")]
     prefixed = [("am" if stem[0] in "bp" else "an") + stem for stem in stems]
     bench.import_(pl.DataFrame({"base": stems, "derived": prefixed}), name="verbs")
-    best = bench.predict("verbs", "polu", "dulu", edge="initial", k=1).unique("word", keep="first")
-    assert set(best["form"]) == {"ampolu", "andulu"}
+    for learner in ("mbl", "c45"):
+        best = bench.predict("verbs", "polu", "dulu", learner=learner).unique("word", keep="first")
+        assert set(best["form"]) == {"ampolu", "andulu"}
+    for edge, onset in (("auto", "p"), ("initial", "p"), ("final", "l")):
+        encoding = bench.encoding("verbs", "polu", edge=edge)
+        assert encoding.filter(feature="onset_1")["value"].item() == onset
 
 
 def test_a_test_must_have_the_columns_that_are_features(dutch):
