@@ -5,12 +5,12 @@ import re
 from lexdb.phonology.inventory import Inventory
 
 NOTHING, ARROW = "∅", "→"
-OPERATOR = re.compile(r"(?:[#_/XY∅→]|->|(?:syllables|stress)[<>=].*)$")
+OPERATOR = re.compile(r"(?:[/XY∅→]|->|(?:syllables|stress)[<>=].*)$")
 
 
 def token(text: str) -> str:
     """Segments as one token, escaped where they would read as something else."""
-    escaped = re.sub(r"[\s\[\]\\]", r"\\\g<0>", text)
+    escaped = re.sub(r"[\s\[\]\\#_]", r"\\\g<0>", text)
     return "\\" + escaped if OPERATOR.match(escaped) else escaped
 
 

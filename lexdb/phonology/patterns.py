@@ -27,6 +27,7 @@ COMPARISONS = {
 }
 FROM_THE_END = {"final": 1, "penultimate": 2, "antepenultimate": 3}
 STRESSES = (*FROM_THE_END, "initial", "none", "literal")
+RULE_SHAPE = "A rule looks like this, with spaces around -> and /: ∅ -> pj@ / [+long] m _ #"
 
 Node = Token | Tree[Token]
 
@@ -93,12 +94,13 @@ def compile_rule(text: str, inventory: Inventory) -> WrittenRule:
     if not any(_is(element, "SLOT") for element in elements):
         raise compiler.mistake(len(compiler.text), "Show where the change is with _, as in m _ #")
     change = f"{_written(removed) or NOTHING} {ARROW} {_written(inserted) or NOTHING}"
+    context = [node for each in elements for node in (removed if _is(each, "SLOT") else [each])]
     return WrittenRule(
         compiler.regexes(elements, removed),
         "".join(compiler.segments(token) for token in inserted if isinstance(token, Token)),
         f"{change} / {_written(elements)}",
         change,
-        _written([node for e in elements for node in (removed if _is(e, "SLOT") else [e])]),
+        _written(context) or "X",
     )
 
 
@@ -142,7 +144,7 @@ class _Compiler:
             if "CLOSE" in expected:
                 raise self.mistake(place, "A ] is missing.") from None
             if start == "rule":
-                raise self.mistake(place, "A rule looks like: ∅ -> pj@ / [+long] m _ #") from None
+                raise self.mistake(place, RULE_SHAPE) from None
             raise self.mistake(place, "This cannot stand here. Escape a segment with \\") from None
 
     def regexes(self, elements: list[Node], removed: list[Node]) -> tuple[str, ...]:
@@ -183,8 +185,17 @@ class _Compiler:
                 continue
             if element.type == "EDGE" and 0 < at < len(elements) - 1:
                 raise self.mistake(element, "A word's edge comes first or last. A segment is \\#")
+            if element.type in ("EDGE", "SLOT") and self._could_be_segment(element):
+                advice = f"Put spaces around the operator, or write \\{element} for the segment."
+                raise self.mistake(element, f"{element} is also in a segment here. {advice}")
             if (slots := slots + (element.type == "SLOT")) > 1:
                 raise self.mistake(element, "There is only one slot. A segment is \\_")
+
+    def _could_be_segment(self, sign: Token) -> bool:
+        """Whether # or _ is written against a segment, and the inventory has it too."""
+        start = sign.start_pos or 0
+        touching = self.text[max(start - 1, 0) : start + 2].strip(" #_[]")
+        return bool(touching) and any(sign in alias for alias in self.inventory.aliases)
 
     def _is_literal(self, nodes: list[Node], context: list[Node], conditions: list[Token]) -> bool:
         """Whether stress marks take a place in the word, as they do for the learner."""
@@ -215,7 +226,10 @@ class _Compiler:
         name, misplaced = token.lstrip("+-"), token.type == "MEMBERS" or token[0] in "+-"
         if misplaced and len(name) > 1 and name in feature_names(inventory):
             raise self.mistake(token, f"A feature has a sign and stands in brackets: [+{name}]")
-        for found in inventory.tokenizer.finditer(re.sub(r"\\(.)", r"\1", token)):
+        text = re.sub(r"\\(.)", r"\1", token)
+        if inventory.name.startswith("letters"):
+            text = text.lower()  # a lexicon of spellings is kept in lower case
+        for found in inventory.tokenizer.finditer(text):
             alias = found[0]
             if (code := inventory.aliases.get(alias, " ")) == " ":
                 place = (token.start_pos or 0) + max(token.find(alias, found.start()), 0)
@@ -224,8 +238,8 @@ class _Compiler:
         return codes
 
     def _why_no_segment(self, alias: str) -> object:
-        if alias in "#_":
-            return f"Put spaces around {alias}."
+        if alias == "/":
+            return "A pattern stands without slashes. In a rule, put spaces around /."
         if alias in "-.":
             return "Patterns have no syllable boundaries. Count with syllables=2."
         return unknown("segment", alias, (segment.symbol for segment in self.inventory.segments))

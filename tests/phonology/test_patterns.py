@@ -3,7 +3,7 @@ import re
 
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexdb.errors import LexdbError
@@ -25,6 +25,9 @@ def found(pattern):
     [
         ("[+syllabic -long] [+nasal] #", "'kAm ro'mAn 'konIN '_In"),
         ("[+syllabic, −long][+nasal]#", "'kAm ro'mAn 'konIN '_In"),
+        ("Am#", "'kAm"),
+        ("A → a / #k _ t#", "'kAt"),
+        ("∅ → s / t _#", "'kAt"),
         ("# k", "'kAt 'kAm 'konIN ka'do"),
         ("# kɑt #", "'kAt"),
         ("oː m", "'bom ro'mAn"),
@@ -59,7 +62,8 @@ def test_a_pattern_finds_its_words(pattern, words):
         ("m [+nasal", "A ] is missing", " "),
         ("m ]", "cannot stand here", "]"),
         ("a mQ", "Unknown segment 'Q'", "Q"),
-        ("a m#", "spaces around #", "#"),
+        ("'_In", "also in a segment", "_"),
+        ("/m/", "without slashes", "/"),
         ("a # m", "first or last", "#"),
         ("_ a _", "only one slot", "_"),
         ("[nasal]", r"\[\+nasal\]", "nasal"),
@@ -81,6 +85,24 @@ def test_any_text_is_a_pattern_or_a_clear_error(text):
         assert set(found(text).split()) <= set(WORDS["base"])
     except LexdbError as error:
         assert re.search(r"\^$|empty", str(error))
+
+
+PIECES = r"[ ] ]* []? # _ X \ \_ a m ' oː ∅ / +nasal sonority>2 syllables=1 stress=final $ * ) |"
+PARTS = st.builds(
+    str.join, st.sampled_from(["", " "]), st.lists(st.sampled_from(PIECES.split()), max_size=2)
+)
+
+
+@settings(max_examples=400)
+@given(st.builds("{} -> {} / {} _ {}".format, PARTS, PARTS, PARTS, PARTS))
+def test_any_rule_reads_back_as_it_is_printed_or_has_a_clear_error(text):
+    try:
+        rule = compile_rule(text, DUTCH)
+    except LexdbError as error:
+        assert str(error).endswith("^")
+        return
+    assert compile_rule(rule.text, DUTCH) == rule
+    assert found(rule.context) == found(text)
 
 
 def test_a_rule_rewrites_its_leftmost_match_and_keeps_the_stress():

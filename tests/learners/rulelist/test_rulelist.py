@@ -1,3 +1,6 @@
+import random
+
+import polars as pl
 import pytest
 
 from lexdb.errors import LexdbError
@@ -49,6 +52,32 @@ def test_an_edited_file_is_a_new_run(bench, toy):
     for suffix, hits in (("s", 2), ("t", 0)):
         toy.write_text(f"-> {suffix} / _ #")
         assert bench.rules("toy", rules=toy)["hits"].to_list() == [hits]
+
+
+def test_a_damaged_file_runs_or_is_refused_by_name(bench, toy):
+    draw, outcomes = random.Random(1), set()
+    for _ in range(25):
+        content = bytearray(RULES.encode())
+        at = draw.randrange(len(content))
+        content[at : at + draw.randrange(3)] = [draw.choice(b"\0\r\n\t\xff #_[]\\/*$a")]
+        toy.write_bytes(content)
+        try:
+            outcomes.add(bench.rules("toy", rules=toy)["scope"].sum() <= 6)
+        except LexdbError as error:
+            assert "toy.rules" in str(error)
+            outcomes.add("refused")
+    assert outcomes == {True, "refused"}
+
+
+def test_a_lexicon_of_spellings_takes_capitals_and_unspaced_operators(bench, tmp_path):
+    pairs = {"base_spelling": ["Ev", "el", "at"], "derived_spelling": ["Evler", "eller", "atlar"]}
+    bench.import_(pl.DataFrame(pairs), name="nouns")
+    (tmp_path / "nouns.rules").write_text("-> ler / E[]_#\n-> lar / _#")
+    rules = bench.rules("nouns", rules=tmp_path / "nouns.rules")
+    assert rules.select("pattern", "hits").rows() == [
+        ("∅ → ler / E [] _ #", 2),
+        ("∅ → lar / _ #", 1),
+    ]
 
 
 def test_every_mistake_is_shown_with_its_line(bench, toy):
