@@ -52,6 +52,11 @@ def show(rows: "pl.DataFrame | Iterable[pl.DataFrame]", format_: str) -> None:
         say(f"These are the first {TABLE_ROWS:,} rows. For all of them, add --format tsv.")
 
 
+def filled(rows: "pl.DataFrame") -> "pl.DataFrame":
+    """Without the columns that are empty."""
+    return rows.drop(column.name for column in rows if len(column) and not column.count())
+
+
 def table(rows: "pl.DataFrame", file: TextIO | None = None) -> None:
     """Aligned columns. No line is wrapped or cut, so that any cell can be copied."""
     columns = []

@@ -6,7 +6,7 @@ import lexdb
 from lexdb.learners import LEARNERS
 
 from ..options import Db, Format, LexiconName, with_settings
-from ..output import printable, progress_bar, say, show, table
+from ..output import filled, printable, progress_bar, say, show, table
 
 if TYPE_CHECKING:
     import polars as pl
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 PANEL = "Ask about words"
 RULE_LEARNERS = [name for name, learner in LEARNERS.items() if learner.has_rules]
 LISTED = 50
+ENTRY_COLUMNS = ["base_spelling", "base", "derived", "form", "hit"]
 
 
 @with_settings(*RULE_LEARNERS)
@@ -23,11 +24,12 @@ def rules(
         str | None, typer.Argument(help="A spelling or /transcription/. Without it: all rules.")
     ] = None,
     learner: Annotated[
-        str,
+        str | None,
         typer.Option(
-            help=f"One of: {', '.join(RULE_LEARNERS)}.", autocompletion=lambda: RULE_LEARNERS
+            help=f"One of: {', '.join(RULE_LEARNERS)}. Default: the first with the settings given.",
+            autocompletion=lambda: RULE_LEARNERS,
         ),
-    ] = "mgl",
+    ] = None,
     run: Annotated[str | None, typer.Option(help="Read the rules of this run.")] = None,
     config: Annotated[int, typer.Option(help="Which of the run's configs.")] = 1,
     fold: Annotated[
@@ -45,7 +47,7 @@ def rules(
     Rules are learned from the whole lexicon when first needed, and kept.
     """
     bench = lexdb.open(db)
-    with progress_bar(f"{learner} on {lexicon}") as progress:
+    with progress_bar(f"Rules of {lexicon}") as progress:
         rows = bench.rules(
             lexicon,
             word,
@@ -57,17 +59,18 @@ def rules(
             **settings,
         )
     if rule is not None and len(rows):
-        show(bench.rule_entries(rows["run"][0], rule, config, fold).sort("hit", "item"), format_)
+        entries = bench.rule_entries(rows["run"][0], rule, config, fold).sort("hit", "item")
+        show(entries if format_ != "table" else filled(entries[ENTRY_COLUMNS]), format_)
         return
     if format_ != "table":
         show(rows.drop("before", "matched", "after", strict=False), format_)
     elif word is None:
-        _list(rows.head(LISTED))
+        _list(rows.head(LISTED), f"The rules of {rows['run'][0]}")
         if len(rows) > LISTED:
             say(f"These are the first {LISTED} of {len(rows):,} rules. For all, add --format tsv.")
     else:
-        for _, covering in rows.group_by("base", maintain_order=True):
-            _list(covering)
+        for (base,), covering in rows.group_by("base", maintain_order=True):
+            _list(covering, f"The rules that cover /{base}/")
             _conclude(covering)
     if rows.is_empty():
         say(f"No rule covers {word}.")
@@ -75,9 +78,10 @@ def rules(
         say("The transcription is a guess. To override it, give your own: WORD=/TRANSCRIPTION/.")
 
 
-def _list(rows: "pl.DataFrame") -> None:
+def _list(rows: "pl.DataFrame", title: str) -> None:
     """Each rule as a few short lines, since its columns would not fit a terminal."""
-    lines = []
+    order = "in order" if rows["kind"][0] == "ordered" else "best first"
+    lines = [f"{title}, {order}. For a rule's words: --rule NUMBER", ""]
     for row in rows.iter_rows(named=True):
         notes = [
             f"{row['hits']:,} of {row['scope']:,}",
@@ -100,6 +104,9 @@ def _list(rows: "pl.DataFrame") -> None:
 
 def _conclude(rows: "pl.DataFrame") -> None:
     """The best rule for each answer, last, where it stays in view however long the list."""
-    print(f"\nCovering /{printable(rows['base'][0])}/: {len(rows):,}. The best for each answer:")
+    count = "1 rule covers" if len(rows) == 1 else f"{len(rows):,} rules cover"
+    ordered = rows["kind"][0] == "ordered"
+    verdict = "The first decides:" if ordered else "The best for each answer:"
+    print(f"\n{count} /{printable(rows['base'][0])}/. {verdict}")
     best = rows.unique(["form", "class"], keep="first", maintain_order=True)
-    table(best.select("form", "class", "score", "hits", "scope", "rule", "pattern"))
+    table(best.select("form", "class", "score", "rule", "pattern"))

@@ -1,9 +1,11 @@
 """Rules and patterns."""
 
+from collections.abc import Collection
+
 import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
-from lexdb.errors import LexdbError, unknown
+from lexdb.errors import LexdbError
 from lexdb.learners import LEARNERS, learner_named
 from lexdb.lexicon import Lexicon
 from lexdb.phonology import changes
@@ -24,7 +26,7 @@ class Rules(Running):
         word: str | None = None,
         *,
         run: str | None = None,
-        learner: str = "mgl",
+        learner: str | None = None,
         config: int = 1,
         fold: int | None = None,
         progress: Progress = lambda done, total: None,
@@ -32,13 +34,12 @@ class Rules(Running):
     ) -> pl.DataFrame:
         """The rules that cover a word, or else all of them, best first.
 
-        Without `run`, they are learned from the whole lexicon when first needed.
+        Without `run`, they are learned from the whole lexicon when first needed, by `learner`,
+        or else by the one that has the settings given, or else by mgl.
         """
         if run and settings:
             raise LexdbError("A run has its own settings. Choose among them with --config.")
-        learner = "rulelist" if "rules" in settings else learner
-        if not learner_named(learner).has_rules:
-            raise unknown("rule learner", learner, (n for n, e in LEARNERS.items() if e.has_rules))
+        learner = _rule_learner(learner, settings)
         # Opening the store takes longer than reading rules, so all the reads share one opening.
         with self.store.reading() as connection:
             if not run and not settings:
@@ -85,6 +86,16 @@ class Rules(Running):
         counts = entries.group_by("class").len("entries")
         shares = counts.with_columns(share=pl.col("entries") / pl.sum("entries"))
         return shares.sort("entries", "class", descending=[True, False])
+
+
+def _rule_learner(name: str | None, settings: Collection[str]) -> str:
+    able = [learner for learner in LEARNERS.values() if learner.has_rules]
+    if name is None:
+        fitting = (each for each in able if {s.name for s in each.settings} >= set(settings))
+        return next(fitting, able[0]).name
+    if not learner_named(name).has_rules:
+        raise LexdbError(f"{name} has no rules. Choose from: {', '.join(e.name for e in able)}.")
+    return name
 
 
 def _listed(

@@ -1,11 +1,15 @@
-CREATE OR REPLACE VIEW stored.measured_rules AS -- Rules with what follows from their counts, and the segments that they span
+CREATE OR REPLACE VIEW stored.measured_rules AS -- Rules with what follows from their counts, and the shape that is matched
 SELECT
     *,
     hits / nullif(scope, 0) AS reliability,
     CASE WHEN scope > 1 THEN scope / ln(greatest(scope, 2)) END AS tolerance,
     hits > 2 AND hits > scope - hits AND scope - hits <= tolerance AS productive,
     (left_class IS NOT NULL)::INTEGER AS lead,
-    lead + length(focus) + (right_class IS NOT NULL)::INTEGER AS span
+    struct_pack(
+        focus, left_class, right_class, left_closed, right_closed, regexes, lead := lead,
+        slot_start := lead + slot, slot_end := lead + slot + length(removed),
+        span := lead + length(focus) + (right_class IS NOT NULL)::INTEGER
+    ) AS shape
 FROM stored.rules;
 
 CREATE OR REPLACE VIEW rules AS -- The rules of each config and fold: learned ones and a linguist's
@@ -56,19 +60,20 @@ CREATE OR REPLACE MACRO stored.unpacked(word, a) AS -- A packed word, written ou
 
 -- Where a rule's leftmost match, its slot, the rest and the match's end lie in a word, or null.
 -- Python compiles rules; this only matches what it stored.
-CREATE OR REPLACE MACRO stored.cuts(r, word) AS -- Four offsets
-    CASE WHEN r.focus IS NOT NULL THEN [
-        [start, start + r.lead + r.slot, start + r.lead + r.slot + length(r.removed), start + r.span]
+CREATE OR REPLACE MACRO stored.cuts(shape, word) AS -- Four offsets
+    CASE WHEN shape.focus IS NOT NULL THEN [
+        [start, start + shape.slot_start, start + shape.slot_end, start + shape.span]
         FOR start IN range(
-            CASE WHEN r.right_closed THEN length(word) - r.span ELSE 0 END,
-            CASE WHEN r.left_closed THEN 1 ELSE length(word) - r.span + 1 END
+            CASE WHEN shape.right_closed THEN length(word) - shape.span ELSE 0 END,
+            CASE WHEN shape.left_closed THEN 1 ELSE length(word) - shape.span + 1 END
         )
-        IF length(word) >= r.span AND substr(word, start + r.lead + 1, length(r.focus)) = r.focus
-            AND coalesce(contains(r.left_class, substr(word, start + 1, 1)), true)
-            AND coalesce(contains(r.right_class, substr(word, start + r.span, 1)), true)
+        IF length(word) >= shape.span
+            AND substr(word, start + shape.lead + 1, length(shape.focus)) = shape.focus
+            AND coalesce(contains(shape.left_class, substr(word, start + 1, 1)), true)
+            AND coalesce(contains(shape.right_class, substr(word, start + shape.span, 1)), true)
     ][1]
-    WHEN list_bool_and([regexp_matches(word, regex) FOR regex IN r.regexes]) THEN [
-        length(regexp_replace(regexp_extract(word, r.regexes[1]), r.regexes[1], parts))
+    WHEN list_bool_and([regexp_matches(word, regex) FOR regex IN shape.regexes]) THEN [
+        length(regexp_replace(regexp_extract(word, shape.regexes[1]), shape.regexes[1], parts))
         FOR parts IN ['\1', '\1\2', '\1\2\3', '\0']
     ] END;
 
@@ -90,8 +95,8 @@ candidates AS MATERIALIZED (
 matched AS MATERIALIZED (
     SELECT * EXCLUDE (covered_items, item), base[:cuts[2]] || inserted || base[cuts[3] + 1:] AS output
     FROM (
-        SELECT *, stored.cuts(r, base) AS cuts
-        FROM candidates r, (SELECT unnest(words, recursive := true) FROM query_table(question))
+        SELECT *, stored.cuts(shape, base) AS cuts
+        FROM candidates, (SELECT unnest(words, recursive := true) FROM query_table(question))
         WHERE coalesce(contains(base, focus), true)
     )
     WHERE cuts IS NOT NULL
@@ -125,7 +130,7 @@ CREATE OR REPLACE MACRO rules_covering(lexicon, word, run := NULL) AS TABLE -- (
 WITH
 given(name, typed, run_name) AS (SELECT lexicon, nfc_normalize(trim(word)), run::VARCHAR),
 chosen AS MATERIALIZED (
-    SELECT r.run_id, r.run AS run_name, r.learner, a, typed,
+    SELECT r.run_id, r.run AS run_name, r.learner, a.lexicon_id, a.marks, a, typed,
         -- A bare word is a spelling, unless the lexicon has none or is written in its letters.
         CASE WHEN typed LIKE '%/%/' THEN regexp_extract(typed, '/(.*)/$', 1)
             WHEN a.inventory LIKE 'letters%' THEN lower(typed)
@@ -140,6 +145,7 @@ chosen AS MATERIALIZED (
         WHEN given.run_name IS NULL
             THEN error(name || ' has no rules yet. Make them with: lexdb rules ' || name)
         ELSE error('There is no finished run ' || given.run_name || ' on ' || name || '.') END
+    ORDER BY r.run_id DESC LIMIT 1
 ),
 asked AS MATERIALIZED (
     SELECT *, stored.packed(sounds, a) AS packed,
@@ -148,9 +154,9 @@ asked AS MATERIALIZED (
 ),
 known AS (
     SELECT packed_base AS base, item
-    FROM asked JOIN stored.entries e ON e.lexicon_id = a.lexicon_id
+    FROM asked JOIN stored.entries USING (lexicon_id)
     WHERE variant = 1 AND (spelled = '' OR lower(base_spelling) = lower(spelled))
-        AND (sounds IS NULL OR packed IN (packed_base, translate(packed_base, a.marks, '')))
+        AND (sounds IS NULL OR packed IN (packed_base, translate(packed_base, marks, '')))
     QUALIFY rank() OVER (ORDER BY base_spelling = spelled DESC) = 1
 ),
 question AS MATERIALIZED (

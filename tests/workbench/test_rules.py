@@ -117,6 +117,25 @@ def test_long_segments_prefixes_and_internal_changes(bench):
         assert in_sql.equals(rules.select(in_sql.columns))
 
 
+def test_the_default_run_is_the_newest_on_the_lexicon_as_it_is_now(bench):
+    def covering():
+        in_sql = bare(bench, "FROM rules_covering('verbs', '/r ɪ s/')")
+        assert in_sql.equals(bench.rules("verbs", "/r ɪ s/").select(in_sql.columns))
+        return set(in_sql["run"])
+
+    pairs = pl.DataFrame({"base": list(VERBS), "derived": list(VERBS.values())})
+    bench.import_(pairs, name="verbs")
+    for name in ("first", "second"):
+        bench.store_run("mgl", "verbs", name=name)
+    assert covering() == {"second"}
+    bench.import_(pairs.tail(4), name="verbs", replace=True)
+    with pytest.raises(duckdb.Error, match="no rules yet"):
+        covering()
+    bench.rules("verbs")
+    assert covering() == {"mgl-verbs"}
+    assert len(bench.rules("verbs", run="first")) > len(bench.rules("verbs"))
+
+
 def test_configs_that_only_score_differently_share_their_rules(bench):
     run = bench.store_run("mgl", LEXICON, size=200, folds=2, ranking="confidence,reliability")
     [(stored, shown)] = bench.sql(
@@ -165,6 +184,9 @@ def test_the_commands(cli):
         text in shown
         for text in ("∅ → pj@ / X [", "as in boompje", "but bloemetje", "best for each")
     )
+    assert max(map(len, shown.splitlines())) <= 80
+    assert "The first decides" in cli("rules", LEXICON, "bloem", "--splits", "binary").out
+    assert "Choose from: mgl, c45" in cli("rules", LEXICON, "--learner", "mbl").err
     assert "first 50 of" in cli("rules", LEXICON).err
     assert (
         "aambeeldje"
@@ -172,7 +194,8 @@ def test_the_commands(cli):
     )
     assert "guess" in cli("rules", LEXICON, "ploem", "--format", "json").err
     found = cli("find", LEXICON, "[+syllabic -long] [+nasal] #").out
-    assert "zonnetje" in found
+    assert "'zOn@tj@" in found
+    assert max(map(len, found.splitlines())) <= 80
     assert "by class" in found
     assert "No entry" in cli("find", LEXICON, "h #").err
     assert cli("find", LEXICON, "[+nasl]").err.endswith("^^^^^\n")
