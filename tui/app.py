@@ -58,6 +58,7 @@ class Lexdb(App[None]):
     CSS_PATH = "lexdb.tcss"
     AUTO_FOCUS = "Dialog Input, Dialog VerticalScroll"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012 - as App declares it
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         *(
             Binding(f"f{n + 1}", f"go({p!r})", show=False, priority=True)
@@ -160,9 +161,10 @@ class Lexdb(App[None]):
     @on(Select.Changed, "#chooser")
     def _chosen(self, event: Select.Changed) -> None:
         if isinstance(event.value, str):
-            self.question = Question()
-        self.choose(str(event.value))
-        self.page.first_focus().focus()
+            self.go(str(self.page.id), event.value, Question())
+        else:
+            self.choose(self.lexicon)
+        self.screen.set_focus(self.page.first_focus())
 
     @on(Tabs.TabActivated, "#screens")
     def _tab_clicked(self, event: Tabs.TabActivated) -> None:

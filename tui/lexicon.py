@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 import polars as pl
+from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -12,10 +13,15 @@ from textual.widgets import Input
 from lexdb.phonology.inventory import Inventory
 from lexdb.workbench.rules import CUT
 
-from .page import Page, boxed, typed
+from .page import Page, boxed
 from .table import Table, bar, without_empty
 
 SHOWN_FIRST = ("base_spelling", "base", "class", "derived_spelling", "derived", "frequency")
+
+
+def _is_word(search: str) -> bool:
+    """And not a pattern, an ending or a beginning."""
+    return bool(search) and not set(search) & set("[#_ ") and search == search.strip("-")
 
 
 class LexiconPage(Page):
@@ -85,18 +91,21 @@ class LexiconPage(Page):
         def show(found: tuple[Inventory, pl.DataFrame, pl.DataFrame]) -> None:
             inventory, rows, classes = found
             entries.entitle(f"{name}: {len(rows):,} entries" + f" of class {class_}" * bool(class_))
-            nothing = "Nothing matches. Enter opens it as an invented word."
+            nothing = "Nothing matches."
+            if not inventory.segments:
+                nothing += " These are feature vectors, not words: filter them by Where."
+            elif _is_word(text):
+                nothing += " Enter opens it as a word."
             entries.show(rows, self.transcriptions(inventory), nothing)
             names = classes["class"].to_list()
             self.table("classes").show(
                 classes,
-                {"share": lambda row: bar(row["share"], 4).append(f"{row['share']:5.0%}")},
+                {"share": lambda row: Text(f"{row['share']:4.0%} ") + bar(row["share"], 4)},
                 cursor=names.index(class_) if class_ in names else None,
             )
             self.app.warm()
 
         def fail(error: str) -> None:
-            entries.entitle(name)
             entries.say(error, True)
             self.table("classes").say("")
 
@@ -111,18 +120,14 @@ class LexiconPage(Page):
 
     @on(Input.Submitted, "#search")
     def _open_typed(self) -> None:
-        if (
-            (text := self.text("search"))
-            and not set(text) & set("[#_ ")
-            and text == text.strip("-")
-        ):
+        if _is_word(text := self.text("search")):
             self.open_word(text)
         else:
             self.action_entries()
 
     @on(Table.Selected, "#entries")
     def _open(self, event: Table.Selected) -> None:
-        self.open_word(typed(event.row))
+        self.open_word(event.row)
 
     @on(Table.Selected, "#features")
     def _view(self) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -22,6 +23,7 @@ from lexdb.phonology.pattern_writing import OPERATOR
 from lexdb.workbench import Workbench
 from lexdb.workbench.rules import CUT
 
+from .remedies import reworded
 from .table import Painter, Row, Table
 
 if TYPE_CHECKING:
@@ -33,11 +35,13 @@ PATIENCE = 0.4  # seconds before an old answer gives way to "Working…"
 TRANSCRIBED = ("derived", "form", "predicted_form", "attested_form")
 TOKEN = re.compile(r"(?P<features>\[[^\]]*[-+<>=][^\]]*\][*?+]?|\][*?+]?)|[^\s\[\]]+")
 
+_learning = threading.Lock()
+
 
 def typed(row: Row) -> str:
     """The word that a row is about, as a user would type it."""
     spelling = row.get("base_spelling") or row.get("spelling")
-    return f"{spelling}=" * bool(spelling and "/" not in spelling) + f"/{row.get('base', '')}/"
+    return f"{spelling}=" * bool(spelling and "/" not in spelling) + f"/{row['base']}/"
 
 
 def boxed(title: str, id: str, placeholder: str, classes: str = "") -> Input:
@@ -91,7 +95,8 @@ class Worked(Container):
                     slot.say("Working…")
                 show(await answer)
             except (Exception, pl.exceptions.PanicException) as error:  # not even a bug ends us
-                text = str(error) if isinstance(error, LexdbError) else f"Unexpected: {error!r}"
+                expected = isinstance(error, LexdbError)
+                text = reworded(str(error)) if expected else f"Unexpected: {error!r}"
                 fail(text) if fail else say(text, True)
             finally:
                 answer.cancel()
@@ -143,8 +148,18 @@ class Page(Worked):
         table = self.table(id)
         self.fetch(table, work, lambda rows: table.show(rows, **options))
 
-    def open_word(self, word: str, lexicon: str = "") -> None:
-        self.app.go("word", lexicon, replace(self.app.question, word=word))
+    def rules(self, lexicon: str, word: str | None = None, **options: Any) -> pl.DataFrame:
+        """One at a time, or two screens that need the same rules would each learn them."""
+        with _learning:
+            return self.bench.rules(lexicon, word, **options)
+
+    def open_word(self, word: str | Row, lexicon: str = "", **changes: Any) -> None:
+        if not isinstance(word, str):
+            if not word.get("base"):
+                self.app.say("This item is a feature vector, not a word.", True)
+                return
+            word = typed(word)
+        self.app.go("word", lexicon, replace(self.app.question, word=word, **changes))
 
     def written(self, inventory: Inventory, form: str | None) -> str:
         """A transcription in the symbols that are switched on."""
@@ -165,11 +180,13 @@ class Page(Worked):
             return Text(inventory.separator).join(filter(None, parts))
 
         def token(match: re.Match[str]) -> str:
-            kept = match["features"] or OPERATOR.match(match[0]) or not self.app.ipa
-            return match[0] if kept else self.written(inventory, match[0].removeprefix("\\"))
+            text = match[0]
+            if match["features"] or text in ("#", "_") or OPERATOR.match(text):
+                return text
+            return self.written(inventory, re.sub(r"\\(.)", r"\1", text))
 
         def pattern(row: Row) -> str:
-            text = str(row["pattern"])
-            return TOKEN.sub(token, text) if " / " in text else text  # a tree's tests are in words
+            text = str(row["pattern"])  # a tree's tests are in words, and have no slash
+            return TOKEN.sub(token, text) if self.app.ipa and " / " in text else text
 
         return {name: painter(name) for name in TRANSCRIBED} | {"base": base, "pattern": pattern}

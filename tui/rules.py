@@ -17,16 +17,18 @@ from lexdb.learners.declaration import Setting
 from lexdb.lexicon import Lexicon
 from lexdb.phonology.inventory import Inventory
 
-from .page import Page, boxed, typed
+from .page import Page, boxed
 from .table import Table, without_empty
 
 SHOWN = ("confidence", "hits", "scope", "class", "pattern", "reliability", "island", "examples")
 KEYS = ("run", "config", "fold", "rule")
 NUMBERS = (
     Setting("config", 1, "Config", low=1),
-    Setting("scope", 0, "Scope ≥"),
-    Setting("confidence", 0.0, "Confidence ≥", high=1),
+    Setting("fold", 0, "Fold"),
+    Setting("scope", 0, "Scope"),
+    Setting("confidence", 0.0, "Confidence", high=1),
 )
+PLACEHOLDERS = {"config": "1", "fold": "1st", "scope": "≥ 0", "confidence": "≥ 0"}
 Source = tuple[str, str]  # ("learner", its name) for its default rules, or ("run", its name)
 
 
@@ -34,7 +36,7 @@ class RulesPage(Page):
     TITLE = "Rules"
     HINT = "Filter by a class or part of a change. Enter opens a rule, then a word."
     BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "rules", show=False)]
-    _lexicon = ""
+    _asked: object = None
 
     def compose(self) -> ComposeResult:
         self._all = lru_cache(1)(self._read)
@@ -44,7 +46,7 @@ class RulesPage(Page):
             yield self._source
             yield boxed("Change", "change", "", "first")
             for number in NUMBERS:
-                yield boxed(number.help, number.name, str(number.default))
+                yield boxed(number.help, number.name, PLACEHOLDERS[number.name])
         yield Table("Rules", "all-rules", KEYS)
         with Horizontal():
             yield Table("Hits", "hits", ["form"])
@@ -60,7 +62,6 @@ class RulesPage(Page):
     def _offer(self, runs: list[str]) -> None:
         sources = [("learner", name) for name, learner in LEARNERS.items() if learner.has_rules]
         sources += [("run", run) for run in runs]
-        before = (self._lexicon, self._source.value)
         chosen = self._source.value if self._source.value in sources else sources[0]
         with self.prevent(Select.Changed, Input.Changed):
             if rule := self.app.wanted_rule:
@@ -74,13 +75,21 @@ class RulesPage(Page):
                 for kind, name in sources
             )
             self._source.value = chosen
-        self._lexicon = self.app.lexicon
-        if self.app.wanted_rule or before != (self._lexicon, chosen):
+        if self.app.wanted_rule or self._asked != self._question():
             self._filter()
 
-    def _read(self, lexicon: Lexicon, source: Source, config: int) -> pl.DataFrame:
-        options: dict[str, Any] = {source[0]: source[1], "config": config}
-        return self.bench.rules(lexicon.name, **options).select(*SHOWN, *KEYS, "change")
+    def _question(self) -> tuple[object, ...]:
+        """Which rules are listed. A name can be given to another run or lexicon, with --replace."""
+        source, app = self._source.value, self.app
+        run = source[1] if isinstance(source, tuple) and source[0] == "run" else ""
+        return (
+            source,
+            *app.lexicons.filter(lexicon=app.lexicon).rows(),
+            *app.runs.filter(run=run).rows(),
+        )
+
+    def _read(self, lexicon: Lexicon, _question: object, **options: Any) -> pl.DataFrame:
+        return self.rules(lexicon.name, **options).select(*SHOWN, *KEYS, "change")
 
     @on(Select.Changed)
     @on(Input.Changed)
@@ -88,33 +97,34 @@ class RulesPage(Page):
         if not isinstance(source := self._source.value, tuple):
             return
         name, change, table = self.app.lexicon, self.text("change"), self.table("all-rules")
-        texts = {number: self.text(number.name) or number.default for number in NUMBERS}
+        self._asked = question = self._question()
+        self.query("#config, #fold").set(display=source[0] == "run")
+        shown = (number for number in NUMBERS if self.query_one(f"#{number.name}").display)
+        texts = {number: text for number in shown if (text := self.text(number.name))}
+        wanted = self.app.wanted_rule
 
-        def work() -> tuple[Inventory, pl.DataFrame, int]:
-            config, scope, confidence = (float(n.values(text)[0]) for n, text in texts.items())
+        def work() -> tuple[Inventory, pl.DataFrame, pl.DataFrame]:
+            given: dict[str, Any] = {n.name: n.values(text)[0] for n, text in texts.items()}
+            scope, confidence = given.pop("scope", 0), given.pop("confidence", 0)
             lexicon = self.bench.lexicon(name)
-            rules = self._all(lexicon, source, int(config))
+            rules = self._all(lexicon, question, **{source[0]: source[1]}, **given)
             kept = self.bench.filter_rules(rules, change, scope, confidence)
-            return lexicon.inventory, without_empty(kept.select(*SHOWN, *KEYS)), len(rules)
+            return lexicon.inventory, without_empty(kept.select(*SHOWN, *KEYS)), rules
 
-        def show(found: tuple[Inventory, pl.DataFrame, int]) -> None:
-            (inventory, rows, total), wanted, self.app.wanted_rule = (
-                found,
-                self.app.wanted_rule,
-                None,
-            )
-            self._loaded = self.subject()
-            table.entitle(f"{len(rows):,} of {total:,} rules, best first")
+        def show(found: tuple[Inventory, pl.DataFrame, pl.DataFrame]) -> None:
+            inventory, rows, rules = found
+            fold = f" in fold {rules['fold'][0]}" if source[0] == "run" else ""
+            table.entitle(f"{len(rows):,} of {len(rules):,} rules{fold}, best first")
             cursor = rows["rule"].index_of(wanted["rule"]) if wanted else None
-            table.show(
-                rows, self.transcriptions(inventory), "No rule passes these filters.", cursor
-            )
+            painters = self.transcriptions(inventory)
+            table.show(rows, painters, "No rule passes these filters.", cursor)
             if wanted:
+                self.app.wanted_rule = None
+                self._loaded = self.subject()
                 table.focus()
 
         self.workers.cancel_group(self, "entries")
         for panel in ("hits", "exceptions"):
-            self.table(panel).entitle(panel.capitalize())
             self.table(panel).say("")
         self.fetch(table, work, show)
 
@@ -142,7 +152,7 @@ class RulesPage(Page):
 
     @on(Table.Selected, "#hits, #exceptions")
     def _open(self, event: Table.Selected) -> None:
-        self.open_word(typed(event.row))
+        self.open_word(event.row)
 
     @on(Input.Submitted)
     def action_rules(self) -> None:

@@ -16,7 +16,7 @@ from lexdb.learners import LEARNERS
 from lexdb.phonology.inventory import Inventory
 from lexdb.store.runs import Run
 
-from .page import Page, Question, typed
+from .page import Page
 from .table import Painter, Row, Table, bar, without_empty
 
 RUN = ("run", "configs", "status", "learner", "lexicon", "task", "settings", "seed", "created")
@@ -58,12 +58,12 @@ class RunsPage(Page):
 
     def load(self) -> None:
         table, runs = self.table("run-list"), self.app.runs.reverse().select(RUN)
-        tested = runs.filter(pl.col("task") != "{}")["run"].first()
+        tested = runs.filter(pl.col("task") != "{}", status="finished")["run"].first()
         chosen = self._record["run"] if self._record else tested
         if self.app.newest_run in runs["run"]:
             chosen, self.app.newest_run = self.app.newest_run, ""
         cursor = runs["run"].index_of(chosen) if chosen else None
-        table.show(runs, empty="No runs yet. F6 starts one.", cursor=cursor)
+        table.show(runs, {"run": _run_name}, "No runs yet. F6 starts one.", cursor)
         if runs.is_empty():
             self._clear()
 
@@ -191,17 +191,20 @@ class RunsPage(Page):
         """The word is asked of this config, and as if new, as it was in the test."""
         if not (self._run and self._record and (config := self.table("configs").row)):
             return
-        if not event.row.get("base"):
-            self.app.say("This item is a feature vector, not a word.", True)
-            return
         learner = LEARNERS.get(self._run.learner)
         changed = {
             setting.name: config[setting.name]
             for setting in (learner.own_settings if learner else ())
             if config.get(setting.name, setting.default) != setting.default
         }
-        question = Question(typed(event.row), True, {self._run.learner: changed})
-        self.app.go("word", self._record["lexicon"], question)
+        settings = {self._run.learner: changed}
+        self.open_word(event.row, self._record["lexicon"], hide=True, settings=settings)
+
+
+def _run_name(row: Row) -> Text:
+    """The mark comes first, since a small window has room for little else."""
+    mark = "" if row["status"] == "finished" else "unfinished: "
+    return Text.assemble((mark, "error"), printable(row["run"]))
 
 
 def _of_test(rows: pl.DataFrame, test: str | None) -> pl.DataFrame:

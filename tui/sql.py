@@ -195,7 +195,6 @@ class SqlPage(Page):
 
         def fail(error: str) -> None:
             self._shown, result.whole = None, None
-            result.entitle("Result")
             result.say("Cancelled." if "INTERRUPT" in error else error, True)
             self.app.say(self.HINT)
 

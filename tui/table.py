@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import polars as pl
+from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 from textual import events
@@ -75,6 +76,7 @@ class Table(ScrollView, can_focus=True):
 
     def __init__(self, title: str, id: str, hidden: Iterable[str] = (), classes: str = "") -> None:
         super().__init__(id=id, classes=f"panel {classes}")
+        self.heading = title
         self.entitle(title)
         self.hidden = set(hidden)
         self.rows = self.unsorted = pl.DataFrame()
@@ -117,6 +119,8 @@ class Table(ScrollView, can_focus=True):
         self._arrange(cursor)
 
     def say(self, notice: str, error: bool = False) -> None:
+        """A notice in place of the rows, and of any title that counted them."""
+        self.entitle(self.heading)
         self.show(pl.DataFrame(), empty=notice)
         self._notice.style = "error" if error else "faint"
 
@@ -209,7 +213,8 @@ class Table(ScrollView, can_focus=True):
                 line.append(Text.assemble(" ", text, " "))
                 if (number, at) == (self.cursor, self.column):
                     line.stylize("cell", -room - 2)
-            line.truncate(left + width, overflow="ellipsis", pad=True)  # no figure is cut unmarked
+            cut = cell_len(line.plain.rstrip()) > left + width  # no figure is cut unmarked
+            line.truncate(left + width, overflow="ellipsis" if cut else "crop", pad=True)
             line.stylize_before({-1: "header", self.cursor: "row"}.get(number, ""))
         line.spans = [s._replace(style=self._look(str(s.style))) for s in line.spans if s.style]
         strip = Strip(line.render(self.app.console)).apply_style(self._plain)

@@ -1,7 +1,6 @@
 """Word: all that the learners and people make of one word. Each answer shows as it arrives."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
@@ -24,10 +23,7 @@ from .form import SettingsDialog
 from .page import Page, typed
 from .table import Painter, Row, Table, with_bar, without_empty
 
-CANDIDATE = pl.Schema(
-    dict.fromkeys(("learner", "spelling", "form", "class"), pl.String())
-    | {"score": pl.Float64(), "others": pl.String(), "source": pl.String()}
-)
+CANDIDATE = ("learner", "spelling", "score", "class", "form", "others", "source")
 RULE = ("base", "form", "confidence", "hits", "scope", "pattern", "examples", "exceptions")
 RULE_KEYS = ("run", "config", "fold", "rule", *CUT)
 PANELS = ("encoding", "candidates", "covering", "neighbours")
@@ -35,7 +31,7 @@ PANELS = ("encoding", "candidates", "covering", "neighbours")
 
 class WordPage(Page):
     TITLE = "Word"
-    HINT = "Enter on a learner changes its config; on a rule or a neighbour, opens it."
+    HINT = "Tab to a panel; z zooms it. Enter opens a learner's config, a rule or a word."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+n", "hide", "As if new"),
         Binding("down", "candidates", show=False),
@@ -74,9 +70,8 @@ class WordPage(Page):
             for learner, settings in question.settings.items()
             if settings
         )
-        self.table("candidates").entitle(
-            "Candidates" + ", as if new" * question.hide + "".join(chosen)
-        )
+        title = "Candidates" + ", as if new" * question.hide + "".join(chosen)
+        self.table("candidates").entitle(title)
         if not question.word:
             self.table("encoding").say("Type a real or an invented word, such as bloem or /blEm/.")
             self.app.warm()
@@ -93,7 +88,6 @@ class WordPage(Page):
 
     def _clear(self) -> None:
         self._entries, self.table("responses").display = pl.DataFrame(), False
-        self.table("encoding").entitle("Syllables and encoding")
         for panel in PANELS:
             self.table(panel).say("")
 
@@ -103,11 +97,11 @@ class WordPage(Page):
         # Of several lexemes with one spelling, the first is the one that is asked about.
         several, table = entries["base"].n_unique() > 1, self.table("encoding")
         self._word = typed(entries.row(0, named=True)) if several else self.app.question.word
-        self.repaint()
         self._ask_rules()
 
         def show(answer: pl.DataFrame | str) -> None:
             table.say(answer, True) if isinstance(answer, str) else table.show(_across(answer))
+            self.repaint()
             self.call_after_refresh(self._ask_the_rest, entries)
 
         self.fetch(table, self._question(self.bench.encoding, NEIGHBOURS_LEARNER), show, show)
@@ -121,8 +115,7 @@ class WordPage(Page):
         if entries is not self._entries:
             return
         neighbours = self._question(self.bench.neighbours, NEIGHBOURS_LEARNER)
-        painters = self.transcriptions(self._inventory)
-        self.fill("neighbours", lambda: without_empty(neighbours()), painters=painters)
+        self._list("neighbours", "Neighbours", lambda: without_empty(neighbours()), "None.")
         self._answers = dict.fromkeys(LEARNERS, "working…")
         self._show_candidates()
         for name in LEARNERS:
@@ -135,15 +128,22 @@ class WordPage(Page):
         lexicon, word, learner = self.app.lexicon, self._word, self._ruler
         settings = self.app.question.settings.get(learner, {})
         whole = ", learned from every word" if self.app.question.hide else ""
-        self.table("covering").entitle(f"Rules of {learner} that cover it{whole}")
-        self.fill(
+        self._list(
             "covering",
-            lambda: self.bench.rules(lexicon, word, learner=learner, **settings).select(
-                *RULE, *RULE_KEYS
-            ),
-            painters=self.transcriptions(self._inventory),
-            empty="No rule covers it.",
+            f"Rules of {learner} that cover it{whole}",
+            lambda: self.rules(lexicon, word, learner=learner, **settings)[*RULE, *RULE_KEYS],
+            "No rule covers it.",
         )
+
+    def _list(self, id: str, title: str, work: Callable[[], pl.DataFrame], empty: str) -> None:
+        """The title counts the rows, since a small window shows only the first few."""
+        table = self.table(id)
+
+        def show(rows: pl.DataFrame) -> None:
+            table.entitle(f"{title}: {len(rows):,}")
+            table.show(rows, self.transcriptions(self._inventory), empty)
+
+        self.fetch(table, work, show)
 
     def repaint(self) -> None:
         if self._entries.is_empty():
@@ -189,7 +189,8 @@ class WordPage(Page):
         painters: dict[str, Painter] = {"score": with_bar("score", 6), "others": self._others}
         table = self.table("candidates")
         painters |= self.transcriptions(self._inventory)
-        table.show(pl.DataFrame(rows, CANDIDATE), painters, cursor=[*LEARNERS].index(self._learner))
+        schema = dict.fromkeys(CANDIDATE, pl.String) | {"score": pl.Float64}
+        table.show(pl.DataFrame(rows, schema), painters, cursor=[*LEARNERS].index(self._learner))
 
     @staticmethod
     def _others(row: Row) -> Text:
@@ -200,15 +201,12 @@ class WordPage(Page):
         self.table("responses").display = not rows.is_empty()
         self.table("responses").show(without_empty(rows), self.transcriptions(self._inventory))
 
-    def _change(self, **changes: object) -> None:
-        self.app.go("word", question=replace(self.app.question, **changes))  # type: ignore[arg-type]
-
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self._change(word=event.value.strip())
+        self.open_word(event.value.strip())
         event.input.select_all()
 
     def on_checkbox_changed(self, event: Checkbox.Changed) -> None:
-        self._change(hide=event.value)
+        self.open_word(self.app.question.word, hide=event.value)
 
     def action_hide(self) -> None:
         self.query_one(Checkbox).toggle()
@@ -228,7 +226,7 @@ class WordPage(Page):
         name, settings = event.row["learner"], self.app.question.settings
 
         def chosen(values: dict[str, str]) -> None:
-            self._change(settings={**settings, name: values})
+            self.open_word(self.app.question.word, settings={**settings, name: values})
 
         self.app.push_screen(SettingsDialog(LEARNERS[name], settings.get(name, {}), chosen))
 
@@ -239,7 +237,7 @@ class WordPage(Page):
 
     @on(Table.Selected, "#neighbours")
     def _open_neighbour(self, event: Table.Selected) -> None:
-        self.open_word(typed(event.row))
+        self.open_word(event.row)
 
 
 def _across(encoding: pl.DataFrame) -> pl.DataFrame:

@@ -258,9 +258,10 @@ class Browsing(Rules, Predicting):
 @lru_cache(maxsize=1)
 def _responses(bench: Browsing, _stamp: object) -> pl.DataFrame:
     return bench.select(
-        """SELECT inventory, base, base_spelling, any_value(form_spelling) AS spelling, form, class,
+        """SELECT inventory, base, base_spelling, any_value(form_spelling) AS spelling, class,
                   avg(rating) AS rating, avg(share) AS share, avg(rank) AS rank,
-                  sum(count) AS count, nullif(count(participant), 0) AS participants, wug_set
+                  sum(count) AS count, form, nullif(count(participant), 0) AS participants,
+                  wug_set
            FROM responses JOIN (SELECT lexicon AS wug_set, inventory FROM lexicons) USING (wug_set)
            GROUP BY ALL
            ORDER BY wug_set, rank, rating DESC, share DESC, count DESC, form"""

@@ -1,6 +1,5 @@
 import asyncio
 import shutil
-import time
 from contextlib import ExitStack
 from importlib.resources import files
 
@@ -10,7 +9,9 @@ from textual import events
 from textual.keys import _character_to_key as key_of
 
 import lexdb
-from lexdb.tui.app import Lexdb
+from lexdb.tui.app import WATCH_SECONDS, Lexdb
+
+HANG = 600  # seconds, after which a test that would never end fails
 
 
 class User:
@@ -18,6 +19,7 @@ class User:
 
     def __init__(self, app, pilot, run):
         self.app, self.pilot, self.run = app, pilot, run
+        self.endless = None  # the slot of work that a test does not mean to wait for
 
     @property
     def lines(self):
@@ -30,40 +32,52 @@ class User:
     def screen(self):
         return "\n".join(line.text for line in self.lines)
 
+    def send(self, *inputs):
+        """As the terminal would. The pilot's own `press` guesses from CPU time when to go on."""
+        for event in inputs:
+            self.app.post_message(event)
+        self.run(self._settled())
+        return self
+
     def press(self, *keys):
-        self.run(self.pilot.press(*keys))
+        for key in keys:
+            self.send(events.Key(key_of(key), key) if len(key) == 1 else events.Key(key, None))
         return self
 
     def type(self, text):
-        """Quicker than `press`, which waits for the screen after each key."""
-        for character in text:
-            self.app.post_message(events.Key(key_of(character), character))
-        self.run(self.pilot.pause())
-        return self
+        return self.send(*(events.Key(key_of(character), character) for character in text))
 
     def paste(self, text):
-        self.app.post_message(events.Paste(text))
-        self.run(self.pilot.pause())
-        return self
+        return self.send(events.Paste(text))
+
+    async def _settled(self):
+        """Wait until all messages are handled and all answers drawn, however long that takes."""
+        quiet = 0
+        while quiet < 2:
+            await self.pilot._wait_for_screen(HANG)
+            drawn = asyncio.Event()
+            self.app.screen.call_after_refresh(drawn.set)
+            await asyncio.wait_for(drawn.wait(), HANG)
+            working = [w for w in self.app.workers if not w.is_finished and w.group != self.endless]
+            quiet = 0 if working else quiet + 1
+            async with asyncio.timeout(HANG):
+                while not all(worker.is_finished for worker in working):
+                    await asyncio.sleep(0.01)
 
     def click(self, text, times=1):
         self.sees(text)
         y, line = next((y, line) for y, line in enumerate(self.screen.split("\n")) if text in line)
         self.run(self.pilot.click(offset=(line.index(text), y), times=times))
-        return self
+        return self.send()
 
     def sees(self, *texts, without=()):
-        """Wait for the screen to show all of `texts` and none of `without`."""
-        started = worked = time.monotonic()
-        while True:
-            self.run(asyncio.sleep(0.05))
-            shown = self.screen
+        """The screen shows all of `texts` and none of `without`, once the app's timers have run."""
+        for _ in range(50):
+            shown = self.send().screen
             if all(text in shown for text in texts) and not any(text in shown for text in without):
                 return self
-            if any(not worker.is_finished for worker in self.app.workers):
-                worked = time.monotonic()
-            deadline = min(started + 180, worked + 5)  # a learner's first use compiles it
-            assert time.monotonic() < deadline, f"{texts} {without}\n{shown}"
+            self.run(asyncio.sleep(WATCH_SECONDS / 10))
+        pytest.fail(f"{texts} {without}\n{shown}")
 
     def line(self, text):
         self.sees(text)

@@ -28,7 +28,7 @@ def test_sorting_and_exporting(user, small, tmp_path):
     user.press("down", "s", "s").sees("base_spelling ▼", last)
     user.press("e", "enter").sees("Wrote rows.tsv")
     assert pl.read_csv(tmp_path / "rows.tsv", separator="\t")["base_spelling"][0] == last
-    user.press("e", "enter").sees("rows.tsv exists")
+    user.press("e", "enter").sees("rows.tsv exists. Choose another name.")
 
 
 def test_ipa_at_a_key(user):
@@ -44,3 +44,12 @@ def test_the_feature_table(user):
 def test_a_wug_set_is_browsed_beside_its_lexicon(user):
     user.click("rated").sees("rated: 1 entries").click("'blEm ", times=2)
     user.sees("blem /'blEm/ is not in small")
+
+
+def test_feature_vectors_are_browsed_but_are_no_words(open_tui, small, tmp_path):
+    (tmp_path / "data.train").write_text("a,b,X\na,c,Y\n")
+    small.import_(tmp_path / "data.train", name="[/b]", from_="timbl")
+    user = open_tui(small).sees("[/b]: 2 entries").press("down", "enter").sees("not a word")
+    user.press("/").type("a").sees("filter them by Where").press("enter")
+    user.sees("has no transcriptions", without=["--test"])
+    user.press("f2", "ctrl+l", "down", "enter").sees("small: ").press("escape").sees("[/b]: ")

@@ -28,11 +28,22 @@ def test_the_papers_grid(user):
 
 
 def test_a_run_shows_progress_can_be_cancelled_and_resumes(user, small, monkeypatch):
-    gate, compute = threading.Event(), runner.compute
-    monkeypatch.setattr(runner, "compute", lambda *unit: gate.wait(60) and compute(*unit))
-    user.press("f6").sees("1 config").press("ctrl+r").sees("Cancel", "0%")
+    computing, gate, compute = threading.Event(), threading.Event(), runner.compute
+
+    def held(*unit):
+        computing.set()
+        gate.wait(600)
+        return compute(*unit)
+
+    monkeypatch.setattr(runner, "compute", held)
+    user.press("f6").endless = "run"
+    user.press("ctrl+r")
+    while not computing.is_set():
+        user.send()
+    user.sees("Cancel", "0%").endless = None
     user.press("ctrl+c").sees("Cancelled.")
     assert small.runs()["status"][-1].startswith("unfinished")
+    user.press("f5").sees("unfinished: mbl-small")
     gate.set()
-    user.press("ctrl+r").sees("Stored as the run mbl-small")
+    user.press("f6", "ctrl+r").sees("Stored as the run mbl-small")
     user.press("f5").sees(f"{small.scores('mbl-small')['class_accuracy'][0]:.3f}", "holdout")

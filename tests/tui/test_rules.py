@@ -7,7 +7,7 @@ def test_filters_by_change_scope_and_confidence(user, small):
     kept = rules.filter(pl.col("class") == "etje")
     user.type("etje").sees(f"─ {len(kept)} of")
     kept = kept.filter(pl.col("scope") >= 3, pl.col("confidence") >= 0.5)
-    user.press("tab", "tab").type("3").press("tab").type("0.5").sees(f"─ {len(kept)} of")
+    user.press("tab").type("3").press("tab").type("0.5").sees(f"─ {len(kept)} of")
     user.type("x").sees("confidence takes a number from 0 to 1")
 
 
@@ -28,3 +28,17 @@ def test_patterns_in_ipa(user):
 def test_another_learners_rules(user, small):
     user.press("f4").sees("rules, best first").press("shift+tab", "enter", "down", "enter")
     user.sees("c45").sees(f"of {len(small.rules('small', learner='c45'))} rules")
+
+
+def test_a_runs_folds_and_a_run_that_is_replaced(user, small):
+    def count(fold):
+        return len(small.rules("small", run="[/b]", fold=fold))
+
+    small.store_run("mgl", "small", name="[/b]", folds=2)
+    user.press("f4", "shift+tab", "enter").sees("run [/b]").press("end", "enter")
+    user.press("tab", "tab", "tab").type("1").sees(f"of {count(1):,} rules in fold 1")
+    before = count(1)
+    small.store_run("mgl", "small", name="[/b]", folds=3, replace=True)
+    assert count(1) != before
+    user.sees(f"of {count(1):,} rules in fold 1")
+    user.type("7").sees("Unknown fold '17'", without=["best first"])

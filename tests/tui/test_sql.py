@@ -23,7 +23,7 @@ def test_text_is_shown_as_it_is(user):
 def test_errors_appear_in_place_and_nothing_is_written(user, small):
     run(user, "SELECT * FROM entrees").sees("Did you mean")
     run(user, "SELECT DATE '20000-01-01'").sees("Cast it to VARCHAR")
-    run(user, "DELETE FROM stored.entries").sees("Queries only read the store")
+    run(user, "DELETE FROM stored.entries").sees("Queries only read the store", "lexdb sql --write")
     assert len(small.sql("FROM entries"))
 
 
@@ -37,9 +37,13 @@ def test_a_long_result_pages_and_is_exported_whole(user, small, tmp_path):
 
 
 def test_an_endless_query_leaves_the_keys_free_and_is_cancelled(user):
+    user.endless = "#result"
     run(user, "SELECT sum(range) FROM range(10000000000000)").sees("Working…", "Cancel")
     user.press("f2").type("hond").sees("small: 1 entries")
-    user.press("f7", "ctrl+c").sees("Cancelled.")
+    while not user.app._pages["sql"].bench.store._readers:
+        user.send()
+    user.press("f7").endless = None
+    user.press("ctrl+c").sees("Cancelled.")
 
 
 def test_the_schema_shows_comments_and_types_names(user):

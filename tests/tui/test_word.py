@@ -36,3 +36,10 @@ def test_a_neighbour_and_a_rule_open(user, small):
 
 def test_a_wrong_word_is_explained_in_place(user):
     user.press("f3").type("/bl%m/").press("enter").sees("Unknown segment '%'")
+
+
+def test_a_small_window_has_room_for_several_rules_and_neighbours(open_tui, small):
+    user = open_tui(small, (80, 24)).type("/'blEm/").press("enter")
+    rules, neighbours = small.rules("small", "/'blEm/"), small.neighbours("small", "/'blEm/")
+    user.sees("6.500", "2.500", f"cover it: {len(rules)}", *neighbours["spelling"][:3])
+    assert user.screen.count(" / X ") == 3
