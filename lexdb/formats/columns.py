@@ -121,5 +121,6 @@ def _below_header(
 
 def _heads_numbers(cells: pl.DataFrame) -> bool:
     """Whether the first row has a word above a column of numbers."""
-    numeric = cells.head(100).select(pl.exclude(LINE).str.contains(r"^(-?[\d.,]+|NA)$"))
+    given = pl.exclude(LINE).replace("NA", None)
+    numeric = cells.head(100).select(given.str.contains(r"^-?[\d.,]+$"))
     return any(each[0] is False and each[1:].count() > 0 and each[1:].all() for each in numeric)

@@ -1,7 +1,7 @@
 """The one validation that every reader ends in, and the report on it."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -74,6 +74,8 @@ def lexicon(
     rows, wugs = rows.filter(~is_test), rows.filter(is_test)
     if rows.is_empty():
         raise problems.error("there are no rows to import.")
+    if not options.inventory and inventory.name in sounds.MADE:
+        inventory = replace(inventory, name=f"{inventory.name}-of-{name}")
     entries = complete(rows.drop(LINE), inventory)
     if inventory.segments:
         _note_duplicates(entries, rows[LINE], problems)

@@ -84,8 +84,13 @@ def segments_in(words: pl.Series, digraphs: Sequence[str]) -> tuple[list[str], b
     return words.str.extract_all(pattern).explode().drop_nulls().unique().sort().to_list(), spaced
 
 
-def inventory(name: str, sounds: Mapping[str, str], separator: str = "") -> Inventory:
-    """The symbols whose IPA is known, with the features that tell any two of them apart."""
+def inventory(
+    name: str, sounds: Mapping[str, str], separator: str = "", nuclei: Sequence[str] = ()
+) -> Inventory:
+    """The symbols whose IPA is known, with the features that tell any two of them apart.
+
+    The `nuclei` count as vowels, beside the segments that are syllabic.
+    """
     rows = {symbol: values for symbol, ipa in sounds.items() if (values := features(ipa))}
     names = [
         name
@@ -94,7 +99,7 @@ def inventory(name: str, sounds: Mapping[str, str], separator: str = "") -> Inve
     ]
     segments = []
     for symbol, values in rows.items():
-        role: Role = "vowel" if values["syllabic"] else "consonant"
+        role: Role = "vowel" if values["syllabic"] or symbol in nuclei else "consonant"
         row = tuple(values[name] for name in names)
         segments.append(Segment(symbol, sounds[symbol], role, sonority(role, values), row))
     return Inventory(name, tuple(names), tuple(segments), separator)

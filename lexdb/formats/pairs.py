@@ -8,7 +8,7 @@ from lexdb.formats import entries, letters
 from lexdb.formats.columns import named
 from lexdb.formats.entries import Imported
 from lexdb.formats.options import Options
-from lexdb.formats.problems import LINE, Problems
+from lexdb.formats.problems import LINE, Problems, places
 from lexdb.formats.sounds import FORMS
 from lexdb.formats.tables import Source, read_cells
 from lexdb.lexicon import Lexicon
@@ -44,6 +44,7 @@ NAMES = {
     "lexeme": ["lexeme_id", "lemma_id"],
 }
 UNIMORPH_CELL = r"^(N|V|ADJ)[A-Z.]*;[A-Z0-9]"
+ARROW = r"^(-*>|=>?|[-–—→~:])$"
 PAPER_COLUMNS = ("base", "derived", "frequency", "base_spelling", "derived_spelling")
 
 
@@ -56,6 +57,8 @@ def read(source: Source, name: str, options: Options, problems: Problems) -> lis
     cells = read_cells(source, options.sheet, spaces=True)
     if "3" in cells and _paradigm_cells(cells["3"]):
         raise problems.error("these look like whole paradigms. Add --from unimorph.")
+    if "3" in cells and cells["2"].count() and cells["2"].str.contains(ARROW).all():
+        cells = cells.drop("2")  # as in kat → katten
     rows, has_header = named(cells, NAMES, problems, chosen, options.header)
     if not any(column.startswith(FORMS) and column in NAMES for column in rows.columns):
         rows = _by_position(rows, has_header, problems)
@@ -64,8 +67,10 @@ def read(source: Source, name: str, options: Options, problems: Problems) -> lis
         raise problems.error(
             f"which of {', '.join(rows.columns[1:])} are the two forms? Name them with --base and "
             "--derived. If the first row is a word and no header, add --no-header. "
-            "If these are people's responses, add --from wugs."
+            "For wugs or responses, add --from wugs."
         )
+    if "derived" in rows and (lines := rows.filter(derived="NA")[LINE].to_list()):
+        problems.note(f"took NA for a word on {places(lines)}. If it is none, delete the row.")
     return entries.lexicon(name, rows, options, problems)
 
 

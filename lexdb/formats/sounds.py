@@ -17,6 +17,7 @@ from lexdb.phonology.syllables import syllabifier
 
 FORMS = ("base", "derived")
 TRANSCRIPTIONS = ("disc", "ipa", "spelling")
+MADE = (letters.NAME, "ipa")  # the inventories that are made from a lexicon's own words
 STRESSED = {"initial": 0, "second": 1, "antepenultimate": -3, "penultimate": -2, "final": -1}
 IPA_SIGNS = r"[\u0250-\u02af\u02b0-\u02b8ˈˌːŋ\u0361]"
 DISC_SIGNS = r"""[@{}|$#)*<]|^['"]|\p{Ll}\p{Lu}"""
@@ -79,16 +80,22 @@ def _inferred(
 ) -> tuple[pl.DataFrame, Inventory]:
     if kind == "disc":
         return rows, _disc(_words(rows), problems)
+    named = [vowel.lower() for vowel in options.vowels]
+    if named and not _words(rows).str.contains_any(named).any():
+        raise problems.error(
+            "no word has any of the --vowels. List them with commas, as in a,e,ij."
+        )
     if kind == "spelling":
         inventory = letters.inventory(_words(rows), options.vowels, options.digraphs)
         vowels = " ".join(map(inventory.unpack, inventory.vowels)) or "none"
         problems.note(f"read as spelling, with the vowels {vowels}. To change them, add --vowels.")
     else:
-        found, spaced = ipa.segments_in(_words(rows), options.digraphs)
+        digraphs = [*options.digraphs, *(vowel for vowel in named if len(vowel) > 1)]
+        found, spaced = ipa.segments_in(_words(rows), digraphs)
         kept = ipa.one_spelling_each(found[: MAX_SEGMENTS + 1])
         rows = rows.with_columns(rewritten(pl.col(form), kept) for form in FORMS)
         sounds = {each: each for each in sorted(kept.values())}
-        inventory = ipa.inventory("ipa", sounds, " " if spaced or options.digraphs else "")
+        inventory = ipa.inventory("ipa", sounds, " " if spaced or digraphs else "", named)
         problems.note("read as IPA, with features from PanPhon.")
     if len(inventory.segments) > MAX_SEGMENTS:
         raise problems.error(f"its words are over the limit of {MAX_SEGMENTS} different segments.")

@@ -16,6 +16,7 @@ Source = Path | pl.DataFrame
 
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 SEPARATORS = "\t;,\\"
+INVISIBLE = "[\u00ad\u200b\u200e\u200f\u2060]"  # soft hyphens and the like, from pasted web pages
 SAMPLE_LINES = 200
 MAX_COLUMNS = 1000
 MAX_CELLS = 30_000_000
@@ -145,7 +146,8 @@ def check_size(source: str, height: int, width: int) -> None:
 
 def _tidy(rows: pl.DataFrame) -> pl.DataFrame:
     """Trim and compose the cells, and drop the rows and outer columns that are empty."""
-    text = pl.exclude(LINE).cast(pl.String).str.strip_chars().str.normalize("NFC")
+    text = pl.exclude(LINE).cast(pl.String).str.replace_all(INVISIBLE, "")
+    text = text.str.strip_chars().str.normalize("NFC")
     rows = rows.with_columns(pl.when(text != "").then(text))
     rows = rows.filter(pl.any_horizontal(pl.exclude(LINE).is_not_null()))
     columns = rows.drop(LINE).get_columns()

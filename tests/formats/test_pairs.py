@@ -30,7 +30,15 @@ def symbols(imported, role):
     return {each.symbol for each in imported.lexicon.inventory.segments if each.role == role}
 
 
-@pytest.mark.parametrize("text", ["Hund,Hunde\nTag,Tage", "Hund Hunde\nTag   Tage"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hund,Hunde\nTag,Tage",
+        "Hund Hunde\nTag   Tage",
+        "Hund → Hunde\nTag -> Tage",
+        "Hu\u200bnd,Hun\xadde\nTag,Tage",
+    ],
+)
 def test_two_columns_of_spellings_are_enough(read, text):
     words = read(text)
     assert column(words, "base") == ["hund", "tag"]
@@ -169,6 +177,26 @@ def test_y_is_a_consonant_where_it_keeps_to_vowels(read, text, role):
 def test_a_cell_with_several_forms_or_none_is_a_problem(read):
     with pytest.raises(LexdbError, match="lines 1, 2, 3, 4: a cell is not one word"):
         read("cactus\tcacti/cactuses\nfish\tfish(es)\nmud\t-\nox\toxen, oxes\nmenu\tmenu's")
+
+
+def test_named_vowels_count_in_ipa_too(read):
+    assert symbols(read("pr̝st,prstɪ\nmouxa,mouxɪ", vowels=["r", "ou"]), "vowel") == {
+        "r",
+        "ou",
+        "a",
+        "ɪ",
+    }
+
+
+def test_vowels_that_no_word_has_are_a_mistake(read):
+    with pytest.raises(LexdbError, match="with commas"):
+        read("kat,katten", vowels=["aeiou"])
+
+
+def test_na_is_a_word_but_not_silently(read, caplog):
+    caplog.set_level(logging.INFO, "lexdb")
+    assert column(read("kat,katten\nmelk,NA"), "derived_spelling") == ["katten", "NA"]
+    assert "took NA for a word on line 2" in caplog.text
 
 
 def test_tone_accents_are_features(read):
