@@ -62,6 +62,7 @@ def _resolve(lexicon: Lexicon, word: str) -> pl.DataFrame:
 
     given = entry(base or spelling.transcribe(lexicon, word))["syllabified"][0]
     stressed = spelling.add_stress(lexicon, given)
-    guessed = base is None or (stressed != given and " " in given)
+    filled_in = base is None or (stressed != given and " " in given)
+    guessed = filled_in and spelling.needs_guesses(lexicon)
     nonce = entry(stressed).with_columns(lexeme=None, item=None, guessed=guessed)
     return pl.concat([lexemes.clear(), nonce], how="diagonal_relaxed")

@@ -9,7 +9,7 @@ from lexdb.spelling.derived import spell
 if TYPE_CHECKING:
     from lexdb.spelling.guesser import Guesser
 
-__all__ = ["add_stress", "spell", "transcribe", "write"]
+__all__ = ["add_stress", "needs_guesses", "spell", "transcribe", "write"]
 
 
 def transcribe(lexicon: Lexicon, spelling: str) -> str:
@@ -21,6 +21,11 @@ def add_stress(lexicon: Lexicon, word: str) -> str:
     """A packed, syllabified word with stress guessed, if it has none and the lexicon marks it."""
     marks = set(lexicon.inventory.codes("stress"))
     return _guesser(lexicon).add_stress(word) if marks and marks.isdisjoint(word) else word
+
+
+def needs_guesses(lexicon: Lexicon) -> bool:
+    """Whether a new word is in doubt. It is not if words are read as written, with fixed stress."""
+    return _guesser(lexicon).needs_guesses
 
 
 def write(lexicon: Lexicon, base: str) -> str | None:

@@ -81,6 +81,10 @@ class Guesser:
             return None
         return unicodedata.normalize("NFC", self._writing.best(bare)) or None
 
+    @property
+    def needs_guesses(self) -> bool:
+        return not self._spelled_as_transcribed or (bool(self.mark) and self._fixed_stress is None)
+
     @cached_property
     def _spelled(self) -> pl.DataFrame:
         letters, sounds = pl.col("spelling").str.len_chars(), pl.col("bare").str.len_chars()

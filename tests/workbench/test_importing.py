@@ -42,10 +42,12 @@ def test_extra_columns_of_two_lexicons_meet_whatever_their_case(bench):
 def test_an_inventory_is_found_by_its_name_or_its_lexicons(bench):
     bench.import_(WORDS, "words")
     assert (
-        bench.inventory("letters") == bench.inventory("words") == bench.lexicon("words").inventory
+        bench.inventory("letters-of-words")
+        == bench.inventory("words")
+        == bench.lexicon("words").inventory
     )
-    with pytest.raises(LexdbError, match="Did you mean letters"):
-        bench.inventory("leters")
+    with pytest.raises(LexdbError, match="Did you mean words"):
+        bench.inventory("wrds")
 
 
 @pytest.mark.parametrize("learner", ["mbl", "mgl", "c45", "gcm"])
@@ -56,6 +58,14 @@ def test_spellings_alone_work_with_every_learner(bench, learner):
     plurals = [stem + ("s" if stem.endswith("e") else "en") for stem in stems]
     bench.import_(pl.DataFrame({"base": stems, "derived": plurals}), "words", stress="initial")
     assert bench.run(learner, "words", folds=3)["class_accuracy"][0] > 0.9
+
+
+@pytest.mark.parametrize("stress", [None, "initial"])
+def test_a_word_that_is_read_as_written_is_no_guess(bench, stress):
+    words = pl.DataFrame({"base": ["talo", "kala"], "derived": ["talot", "kalat"]})
+    bench.import_(words, "finnish", stress=stress)
+    assert bench.lexicon("finnish").inventory.name == "letters-of-finnish"
+    assert bench.predict("finnish", "palo", learner="gcm")["transcription"][0] == "given"
 
 
 def test_the_command_reports_and_fails_clearly(cli, tmp_path):
