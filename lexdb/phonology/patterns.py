@@ -28,6 +28,14 @@ COMPARISONS = {
 FROM_THE_END = {"final": 1, "penultimate": 2, "antepenultimate": 3}
 STRESSES = (*FROM_THE_END, "initial", "none", "literal")
 RULE_SHAPE = "A rule looks like this, with spaces around -> and /: ∅ -> pj@ / [+long] m _ #"
+EDGE_PLACE = "A word's edge comes first or last. A segment is \\#, and a comment has its own line."
+ADVICE = {  # for signs of other notations, where the inventory lacks them
+    ("-", "."): "Patterns have no boundaries between syllables or affixes. Leave it out.",
+    ("/",): "A pattern stands without slashes. In a rule, put spaces around /.",
+    ("0", "Ø"): "For nothing, write ∅ or leave that side of the rule empty.",
+    ("C", "V"): "For any consonant or vowel, write [-syllabic] or [+syllabic].",
+    ("{", ","): "For one of several segments, write them in brackets: [m n l]",
+}
 
 Node = Token | Tree[Token]
 
@@ -184,7 +192,7 @@ class _Compiler:
             if not isinstance(element, Token):
                 continue
             if element.type == "EDGE" and 0 < at < len(elements) - 1:
-                raise self.mistake(element, "A word's edge comes first or last. A segment is \\#")
+                raise self.mistake(element, EDGE_PLACE)
             if element.type in ("EDGE", "SLOT") and self._could_be_segment(element):
                 advice = f"Put spaces around the operator, or write \\{element} for the segment."
                 raise self.mistake(element, f"{element} is also in a segment here. {advice}")
@@ -233,16 +241,11 @@ class _Compiler:
             alias = found[0]
             if (code := inventory.aliases.get(alias, " ")) == " ":
                 place = (token.start_pos or 0) + max(token.find(alias, found.start()), 0)
-                raise self.mistake(place, self._why_no_segment(alias))
+                symbols = (segment.symbol for segment in inventory.segments)
+                advice = next((text for signs, text in ADVICE.items() if alias in signs), None)
+                raise self.mistake(place, advice or unknown("segment", alias, symbols))
             codes += code
         return codes
-
-    def _why_no_segment(self, alias: str) -> object:
-        if alias == "/":
-            return "A pattern stands without slashes. In a rule, put spaces around /."
-        if alias in "-.":
-            return "Patterns have no syllable boundaries. Count with syllables=2."
-        return unknown("segment", alias, (segment.symbol for segment in self.inventory.segments))
 
     def _members(self, bracket: Tree[Token]) -> str:
         """The listed segments, or else all, that have the listed features."""

@@ -128,7 +128,9 @@ LEFT JOIN (
 
 CREATE OR REPLACE MACRO rules_covering(lexicon, word, run := NULL) AS TABLE -- (lexicon, word, run := default): the rules that cover a spelling or /transcription/, best first
 WITH
-given(name, typed, run_name) AS (SELECT lexicon, nfc_normalize(trim(word)), run::VARCHAR),
+given(name, typed, run_name) AS (
+    SELECT lexicon, nfc_normalize(trim(coalesce(word, ''))), run::VARCHAR
+),
 chosen AS MATERIALIZED (
     SELECT r.run_id, r.run AS run_name, r.learner, a.lexicon_id, a.marks, a, typed,
         -- A bare word is a spelling, unless the lexicon has none or is written in its letters.
@@ -141,7 +143,8 @@ chosen AS MATERIALIZED (
     LEFT JOIN (stored.finished_runs r JOIN stored.alphabets a USING (lexicon_id))
         ON a.lexicon = name
         AND coalesce(r.run = given.run_name, r.is_default AND r.learner = 'mgl' AND a.listed)
-    WHERE CASE WHEN r.run_id IS NOT NULL THEN true
+    WHERE CASE WHEN r.run_id IN (SELECT run_id FROM stored.rule_scores WHERE rule = 1) THEN true
+        WHEN r.run_id IS NOT NULL THEN error('The run ' || r.run || ' has no rules.')
         WHEN given.run_name IS NULL
             THEN error(name || ' has no rules yet. Make them with: lexdb rules ' || name)
         ELSE error('There is no finished run ' || given.run_name || ' on ' || name || '.') END
@@ -155,16 +158,19 @@ asked AS MATERIALIZED (
 known AS (
     SELECT packed_base AS base, item
     FROM asked JOIN stored.entries USING (lexicon_id)
-    WHERE variant = 1 AND (spelled = '' OR lower(base_spelling) = lower(spelled))
+    WHERE variant = 1 AND (spelled = '' AND sounds <> '' OR lower(base_spelling) = lower(spelled))
+        AND (learner <> 'c45' OR item IN (
+            SELECT unnest(items) FROM stored.training JOIN chosen USING (run_id) WHERE learner = 'c45'
+        ))
         AND (sounds IS NULL OR packed IN (packed_base, translate(packed_base, marks, '')))
     QUALIFY rank() OVER (ORDER BY base_spelling = spelled DESC) = 1
 ),
 question AS MATERIALIZED (
     SELECT run_id, NULL::INTEGER AS fold, NULL::INTEGER AS rule, CASE
         WHEN found IS NOT NULL THEN found
-        WHEN learner = 'c45' THEN error('SQL has the c45 rules of stored words only. Use: lexdb rules')
+        WHEN learner = 'c45' THEN error('SQL has the c45 rules of training words only. Use: lexdb rules')
         WHEN packed <> '' THEN [{'base': packed, 'item': NULL}]
-        ELSE error(typed || ' is not in the lexicon. Give its /transcription/, or use: lexdb rules')
+        ELSE error('The lexicon lacks "' || typed || '". Give a /transcription/, or use: lexdb rules')
         END AS words
     FROM asked, (SELECT list({'base': base, 'item': item}) AS found FROM known)
 )
@@ -177,17 +183,20 @@ JOIN stored.rule_scores USING (run_id, fold, grammar, rule)
 JOIN asked USING (run_id)
 ORDER BY config, fold, base, rank;
 
-CREATE OR REPLACE MACRO rule_entries(run, rule, config := 1, fold := 0) AS TABLE -- (run, rule, config := 1, fold := 0): the entries in a rule's scope; its exceptions are those that are no hit
+CREATE OR REPLACE MACRO rule_entries(run, rule, config := 1, fold := NULL) AS TABLE -- (run, rule, config := 1, fold := first): the entries in a rule's scope; its exceptions are those that are no hit
 WITH
-given(run_name, rule_number, config_number, fold_number) AS (SELECT run, rule, config, fold),
+given(run_name, rule_number, config_number, fold_number) AS (SELECT run, rule, config, fold::INTEGER),
 chosen AS MATERIALIZED (
     SELECT s.run_id, s.fold, s.grammar, s.rule, a, r.hit_items,
         CASE WHEN r.kind = 'ordered' THEN r.hit_items || r.exception_items ELSE t.items END AS items,
         r.kind = 'ordered' AS ordered
     FROM given
-    LEFT JOIN (stored.finished_runs f JOIN stored.rule_scores s USING (run_id))
-        ON f.run = run_name AND s.config = config_number AND s.fold = fold_number
-        AND s.rule = rule_number
+    LEFT JOIN (
+        stored.finished_runs f JOIN stored.rule_scores s USING (run_id)
+        JOIN (SELECT run_id, min(t.fold) AS first_fold FROM stored.training t GROUP BY run_id)
+            USING (run_id)
+    ) ON f.run = run_name AND s.config = config_number AND s.rule = rule_number
+        AND s.fold = coalesce(fold_number, first_fold)
     LEFT JOIN stored.rules r
         ON r.run_id = s.run_id AND r.fold = s.fold AND r.grammar = s.grammar AND r.rule = s.rule
     LEFT JOIN stored.configs c ON c.run_id = s.run_id AND c.config = s.config

@@ -11,7 +11,9 @@ FROM (
 
 CREATE OR REPLACE MACRO natural_class(lexicon, features) AS TABLE -- (lexicon, features): the segments that have features such as '+syllabic -long' or 'height>=1'
 WITH
-given(name, wanted) AS (SELECT lexicon, regexp_extract_all(features, '[^\s\[\],]+')),
+given(name, wanted) AS (
+    SELECT lexicon, regexp_extract_all(replace(features, '−', '-'), '[^\s\[\],]+')
+),
 alphabet AS (
     SELECT inventory_id, wanted FROM given LEFT JOIN stored.lexicons l ON l.lexicon = name AND l.listed
     WHERE CASE WHEN l.listed THEN true
@@ -26,7 +28,7 @@ terms AS (
 ),
 shut_out AS (
     SELECT code FROM terms LEFT JOIN stored.levels USING (inventory_id, feature)
-    WHERE CASE WHEN code IS NULL OR relation = ''
+    WHERE CASE WHEN code IS NULL OR NOT regexp_full_match(term, '[-+][^<>=]+|[^-+][^<>=]*([<>]=?|=)\d{1,9}')
         THEN error('Unknown feature ' || term || '. Write + or -, and a name from the view features.')
         ELSE level IS NULL OR NOT contains(relation, ['<', '=', '>'][sign(level - bound) + 2]) END
 )

@@ -63,6 +63,8 @@ def test_a_pattern_finds_its_words(pattern, words):
         ("m ]", "cannot stand here", "]"),
         ("a mQ", "Unknown segment 'Q'", "Q"),
         ("'_In", "also in a segment", "_"),
+        ("V m", r"\[\+syllabic\]", "V"),
+        ("[m,n]", r"\[m n l\]", ","),
         ("/m/", "without slashes", "/"),
         ("a # m", "first or last", "#"),
         ("_ a _", "only one slot", "_"),

@@ -64,6 +64,8 @@ def test_bare_sql_gives_the_same_rules(dutch, word):
     [
         ("'nl-plural', 'bloem'", "lexdb rules nl-plural"),
         ("'nl-diminutive', 'plomp9'", "transcription"),
+        ("'nl-diminutive', ''", "transcription"),
+        ("'nl-diminutive', NULL", "transcription"),
         ("'nl-diminutive', '/bl9m/'", "Unknown segment 9"),
         ("'nl-diminutive', 'bloem', run := 'other'", "no finished run other"),
     ],
@@ -145,6 +147,7 @@ def test_configs_that_only_score_differently_share_their_rules(bench):
     best = bench.rules(LEXICON, "bloem", run=run, config=2, fold=2).row(0, named=True)
     assert best["score"] == best["reliability"]
     assert len(bench.rule_entries(run, best["rule"], 2, 2)) == best["scope"]
+    assert bench.sql(f"FROM rule_entries('{run}', 1)").equals(bench.rule_entries(run, 1, fold=1))
     for wrong, message in (
         ({"config": 3}, "no config 3"),
         ({"fold": 0}, "fold"),
@@ -165,8 +168,17 @@ def test_c45_answers_for_stored_words_in_sql_and_for_any_word_here(bench):
     assert bench.rule_entries(run, first)["hit"].sum() == rules["hits"][0]
 
 
+def test_sql_refuses_what_a_run_cannot_answer(bench):
+    for learner, message in (("c45", "training words only"), ("mbl", "has no rules")):
+        run = bench.store_run(learner, LEXICON, where="item < 200")
+        with pytest.raises(LexdbError, match=message):
+            bench.sql(f"FROM rules_covering('{LEXICON}', 'zon', run := '{run}')")
+    with pytest.raises(LexdbError, match="Unknown feature sonority>x"):
+        bench.sql(f"FROM natural_class('{LEXICON}', 'sonority>x')")
+
+
 def test_sql_searches_by_natural_class_as_find_does(dutch):
-    nasals = bare(dutch, "FROM natural_class(?, '+nasal -labial')", LEXICON)
+    nasals = bare(dutch, "FROM natural_class(?, '+nasal −labial')", LEXICON)
     assert nasals["segment"].to_list() == ["n", "N"]
     for place, pattern in (
         ("-1", "[+labial -voice] #"),
