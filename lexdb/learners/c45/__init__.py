@@ -5,7 +5,7 @@ from lexdb.learners.encoding import ENCODING, LABELS
 
 LEARNER = Learner(
     "c45",
-    "a decision tree over the encoding, and ordered rules read off it.",
+    "A decision tree over the encoding, and ordered rules read off it.",
     __name__,
     (
         *ENCODING,

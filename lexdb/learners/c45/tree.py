@@ -61,7 +61,7 @@ def expected_errors(cases: int, errors: int, confidence: float) -> float:
         return float(cases * (1 - confidence ** (1 / cases)))
     if errors + 0.5 >= cases:
         return cases
-    z, rate = NormalDist().inv_cdf(1 - confidence), (errors + 0.5) / cases
+    z, rate = -NormalDist().inv_cdf(confidence), (errors + 0.5) / cases
     width = z * math.sqrt((rate - rate * rate + z * z / (4 * cases)) / cases)
     return cases * (rate + z * z / (2 * cases) + width) / (1 + z * z / cases)
 

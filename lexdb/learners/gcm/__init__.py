@@ -5,7 +5,7 @@ from lexdb.learners.encoding import LABELS
 
 LEARNER = Learner(
     "gcm",
-    "analogy with every word at once, by the similarity of whole transcriptions.",
+    "Analogy with every word at once, by the similarity of whole transcriptions.",
     __name__,
     (
         LABELS,

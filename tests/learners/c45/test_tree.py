@@ -148,6 +148,7 @@ def test_the_leaves_are_those_of_the_slow_tree(splits, seed):
 def test_the_charges_are_the_published_ones():
     assert expected_errors(6, 0, 0.25) == pytest.approx(1.2378, abs=1e-4)
     assert expected_errors(16, 1, 0.25) == pytest.approx(2.4757, abs=1e-4)
+    assert expected_errors(16, 1, 1e-300) == pytest.approx(16, abs=0.2)
 
 
 def test_a_tree_may_be_deeper_than_pythons_stack():
