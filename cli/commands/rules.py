@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 PANEL = "Ask about words"
 RULE_LEARNERS = [name for name, learner in LEARNERS.items() if learner.has_rules]
 LISTED = 50
-ENTRY_COLUMNS = ["base_spelling", "base", "derived", "form", "hit"]
 
 
 @with_settings(*RULE_LEARNERS)
@@ -60,7 +59,9 @@ def rules(
         )
     if rule is not None and len(rows):
         entries = bench.rule_entries(rows["run"][0], rule, config, fold).sort("hit", "item")
-        show(entries if format_ != "table" else filled(entries[ENTRY_COLUMNS]), format_)
+        word_column = "base_spelling" if entries["base_spelling"].count() else "base"
+        narrow = filled(entries["item", word_column, "derived", "class", "form", "hit"])
+        show(narrow if format_ == "table" else entries, format_)
         return
     if format_ != "table":
         show(rows.drop("before", "matched", "after", strict=False), format_)

@@ -236,7 +236,7 @@ class _Compiler:
             raise self.mistake(token, f"A feature has a sign and stands in brackets: [+{name}]")
         text = re.sub(r"\\(.)", r"\1", token)
         if inventory.name.startswith("letters"):
-            text = text.lower()  # a lexicon of spellings is kept in lower case
+            text = text.replace("İ", "i").lower()  # a lexicon of spellings is kept in lower case
         for found in inventory.tokenizer.finditer(text):
             alias = found[0]
             if (code := inventory.aliases.get(alias, " ")) == " ":

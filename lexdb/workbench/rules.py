@@ -145,7 +145,8 @@ def _applied(
 def _named(lexicon: Lexicon, items: str) -> pl.Expr:
     """A list of items, as their derived forms in spelling or else transcribed."""
     derived = lexicon.inventory.unpacked(pl.col("derived"))
-    spelled = ("derived_spelling", "base_spelling", derived, pl.col("item").cast(pl.String))
-    names = lexicon.entries.select(pl.coalesce(spelled)).to_series()
+    both = pl.format("{} /{}/", "base_spelling", derived)
+    choices = ("derived_spelling", both, derived, "base_spelling", pl.col("item").cast(pl.String))
+    names = lexicon.entries.select(pl.coalesce(choices)).to_series()
     named = pl.element().replace_strict(lexicon.entries["item"], names, return_dtype=pl.String)
     return pl.col(items).list.eval(named)

@@ -133,9 +133,11 @@ given(name, typed, run_name) AS (
 ),
 chosen AS MATERIALIZED (
     SELECT r.run_id, r.run AS run_name, r.learner, a.lexicon_id, a.marks, a, typed,
-        -- A bare word is a spelling, unless the lexicon has none or is written in its letters.
+        -- A bare word is a spelling, unless the lexicon has none, or the word is new and in its letters.
         CASE WHEN typed LIKE '%/%/' THEN regexp_extract(typed, '/(.*)/$', 1)
-            WHEN a.inventory LIKE 'letters%' THEN lower(typed)
+            WHEN a.inventory LIKE 'letters%' AND NOT EXISTS (
+                FROM stored.entries e WHERE e.lexicon_id = a.lexicon_id AND base_spelling = typed
+            ) THEN lower(typed)
             WHEN a.lexicon_id NOT IN (
                 SELECT lexicon_id FROM stored.entries WHERE base_spelling IS NOT NULL
             ) THEN typed END AS sounds

@@ -119,6 +119,16 @@ def test_long_segments_prefixes_and_internal_changes(bench):
         assert in_sql.equals(rules.select(in_sql.columns))
 
 
+def test_sql_finds_a_spelling_whose_capital_has_another_small_letter(bench):
+    bases = ["Irmak", "k\u0131z", "at"]
+    pairs = {"base_spelling": bases, "derived_spelling": [f"{base}lar" for base in bases]}
+    bench.import_(pl.DataFrame(pairs), name="nouns")
+    for word in ("Irmak", "Kat"):
+        rules = bench.rules("nouns", word)
+        in_sql = bare(bench, "FROM rules_covering('nouns', ?)", word)
+        assert len(rules) and in_sql.equals(rules.select(in_sql.columns))
+
+
 def test_the_default_run_is_the_newest_on_the_lexicon_as_it_is_now(bench):
     def covering():
         in_sql = bare(bench, "FROM rules_covering('verbs', '/r ɪ s/')")
