@@ -10,7 +10,7 @@ demo: install  ## Replicate both papers on the built-in data
 install: .venv/installed
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

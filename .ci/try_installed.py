@@ -15,7 +15,7 @@ installed = {path.parts[0] for path in files("lexdb")}
 assert {name for name in installed if not name.startswith(("..", "lexdb-"))} == {"lexdb"}, installed
 
 subprocess.run([LEXDB, "replicate"], check=True)
-assert "<svg" in Path("replication/report.html").read_text("utf-8")
+assert "data:image/svg" in Path("replication/report.html").read_text("utf-8")
 
 Path("nouns.tsv").write_text("base\tderived\nkʰæt\tkʰæts\ndɔɡ\tdɔɡz\n", "utf-8")
 for command in ("import nouns.tsv", "export nouns nouns.xlsx", "import nouns.xlsx --name again"):

@@ -49,7 +49,8 @@ def measure_large(folder: Path) -> Iterator[Row]:
     case = _copy(cases / "tiny", folder / "large")
     compounds(case, "plurals", 18_000)
     lexdb.open(case / "lexdb.duckdb").export("plurals", case / "input.in", replace=True)
-    yield Row("MGL on 18,000 pairs", _whole_command(case, PLAIN), PEER, _java(case), "400 times")
+    java = _java(case)
+    yield Row("MGL on 18,000 pairs", _whole_command(case, PLAIN), PEER, java, "400 times")
 
 
 def _cases() -> Path | None:
@@ -71,7 +72,8 @@ def _copy(case: Path, folder: Path) -> Path:
 def _java(case: Path) -> float:
     jars = Path(os.environ["LEXDB_JAVA_LEARNER"]).resolve() / "*"
     arguments = ("-Dfile.encoding=UTF-8", "-cp", jars, "LearnerCommandline", "options.yaml")
-    return command("java", *arguments, cwd=case).seconds
+    cost = command("java", *arguments, cwd=case)
+    return min(cost.seconds, cost.cpu_seconds)  # so that other work on the machine cannot count
 
 
 def _whole_command(case: Path, settings: dict[str, str]) -> float:

@@ -67,7 +67,8 @@ def _cells(folder: Path, values: dict[str, str]) -> Iterator[tuple[str, str]]:
     (folder / "words.rules").write_text("∅ → s / [+syllabic] _ #\n∅ → a / _ #\n", "utf-8")
     yield from timed(COMMANDS)
     bench = lexdb.open(folder / "lexdb.duckdb")
-    invented = """SELECT base, derived AS form, participant, hash(item, participant) % 7 + 1 AS rating
+    invented = """SELECT base, derived AS form, participant,
+                         hash(item, participant) % 7 + 1 AS rating
                   FROM (FROM entries WHERE lexicon = 'words' LIMIT 100), range(20) t(participant)"""
     bench.sql(invented).write_csv(folder / "ratings.csv")
     yield from timed(WITH_RATINGS)

@@ -27,6 +27,8 @@ def survives(folder: Path, kills: int, sweep: str = SWEEP, seed: int = 0) -> boo
         arguments = [LEXDB, "run", *sweep.split(), "--db", str(folder / f"{store}.duckdb")]
         return subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
+    start(0).wait()  # compiles, if that is still to do
+    (folder / "0.duckdb").unlink()
     started = time.monotonic()
     start(0).wait()
     duration, draw, store = time.monotonic() - started, random.Random(seed), 1

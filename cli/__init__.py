@@ -10,7 +10,8 @@ import sys
 import threading
 from functools import wraps
 from importlib import import_module
-from typing import Annotated
+from io import TextIOWrapper
+from typing import Annotated, cast
 
 import typer
 
@@ -91,9 +92,11 @@ def main() -> None:
     log.handlers = [Messages()]
     gc.set_threshold(200_000)  # importing makes many objects and little garbage
     atexit.register(gc.freeze)  # nor is any worth collecting on the way out
+    cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
     signal.signal(signal.SIGINT, _interrupt)
     try:
+        " ".join(sys.argv).encode()  # refuses bytes that are no text
         application()(prog_name="lexdb")
-    except (lexdb.LexdbError, OSError) as error:
+    except (lexdb.LexdbError, OSError, UnicodeError) as error:
         say(f"lexdb: {error}")
         sys.exit(getattr(error, "exit_code", 1))

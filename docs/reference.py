@@ -26,8 +26,8 @@ SCHEMA = """\
 
 These views and macros are stored in the file and use no Python, so any DuckDB client from 1.1 on
 can query them. `lexdb schema [VIEW]` shows the same. `entries`, `responses` and `trials` also have
-the columns of the files that you import. The tables behind the views are in the schema `stored`, with
-comments of their own.
+the columns of the files that you import. The tables behind the views are in the schema `stored`,
+with comments of their own.
 """
 
 

@@ -19,8 +19,6 @@ def delete(
     """Delete runs or lexicons. A run keeps the data that it was made from."""
     if not names:
         name = "NAME" if kind in ("run", "lexicon") else kind
-        raise lexdb.LexdbError(
-            f"Say which: lexdb delete run {name}, or lexdb delete lexicon {name}"
-        )
+        raise lexdb.LexdbError(f"Type lexdb delete run {name}, or lexdb delete lexicon {name}")
     lexdb.open(db).delete(kind, *names, compact=compact)
     say(f"Deleted {', '.join(names)}.")

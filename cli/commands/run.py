@@ -7,7 +7,7 @@ import lexdb
 from lexdb.learners import LEARNERS
 
 from ..options import Db, Format, LexiconName, Replace, Seed, with_settings
-from ..output import progress_bar, say, show, table
+from ..output import filled, progress_bar, say, show, table
 
 if TYPE_CHECKING:
     from lexdb.workbench import Workbench
@@ -89,13 +89,12 @@ def _summarize(bench: "Workbench", run: str, format_: str) -> None:
     if scores.is_empty():
         say("Nothing was tested. For scores, add --holdout, --folds, --leave-one-out or --test.")
         return
-    empty = [column.name for column in scores if column.is_null().all()]
     if format_ == "table":
         best = scores.group_by("test", maintain_order=True).head(BEST_SHOWN)
-        table(best.drop("run", *fixed, *empty))
+        table(filled(best.drop("run", *fixed)))
         if len(best) < len(scores):
             say(f"These are the best {BEST_SHOWN} configs. The view scores has them all.")
     if len(by_class):
         file = sys.stdout if format_ == "table" else sys.stderr
         print(f"\nConfig {config} by class:", file=file)
-        table(by_class.drop(empty, strict=False), file)
+        table(filled(by_class), file)

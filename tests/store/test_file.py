@@ -160,8 +160,8 @@ def test_deleting_a_run_gives_the_disk_back(bench):
 def holder(bench):
     """Another program with the store open. It lets go when its input is closed."""
     bench.lexicon("nl-diminutive")
-    code = "import duckdb, sys; c = duckdb.connect(sys.argv[1], True); print(flush=True); sys.stdin.read()"
-    arguments = [sys.executable, "-c", code, bench.store.path]
+    code = "import duckdb, sys; c = duckdb.connect(sys.argv[1], True); print(); sys.stdin.read()"
+    arguments = [sys.executable, "-uc", code, bench.store.path]
     with subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         process.stdout.readline()
         yield process

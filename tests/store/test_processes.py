@@ -41,7 +41,6 @@ def unbroken(tmp_path_factory):
     return lexdb.open(store).sql(DIGEST).rows()
 
 
-@pytest.mark.usefixtures("unbroken")
 def test_a_run_killed_at_random_moments_ends_as_an_unbroken_one(tmp_path):
     assert survives(tmp_path, kills=4, sweep=SWEEP)
 
