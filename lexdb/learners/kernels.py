@@ -35,7 +35,7 @@ class _Cache(caching.FunctionCache):
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         folder = Path(self._py_func.__code__.co_filename).parent
-        return super()._index_key(signature, codegen), _sources(folder)
+        return super()._index_key(signature, codegen), _sources(folder)  # type: ignore[no-untyped-call]
 
 
 @cache

@@ -147,6 +147,8 @@ class Store:
         """Make the store if there is none, refuse what is not one, and refresh its views."""
         if self._checked and self.path.exists():
             return
+        if self.path.stem.lower() == "stored":
+            raise StoreError(f"DuckDB would take {self.path} for the schema stored. Rename it.")
         with self._reported():
             if not self.path.exists():
                 self._create()
