@@ -1,6 +1,6 @@
 """Rules and patterns."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 import polars as pl
 from duckdb import DuckDBPyConnection as Connection
@@ -121,25 +121,28 @@ def _applied(
     from lexdb.learners.mgl.phonology import Phonology
 
     base, repair = word["base"][0], Phonology(grammar.repairs).repair
-    if not rules["conditions"].has_nulls() and len(rules):
+    if rules["conditions"].count():
         covers = learner_named(grammar.run.learner).module.covers
         rules = rules.filter(covers(lexicon, grammar.settings, rules["conditions"].to_list(), word))
 
-    def made(inserted: str | None, cuts: list[int] | None) -> tuple[str | None, ...]:
-        if cuts is None or inserted is None:
-            return (inserted and changes.apply(inserted, base), None, None, None)
-        start, slot, rest, end = cuts
-        form = repair(base[:slot] + inserted + base[rest:])
-        return form, base[:start], base[start:end], base[end:]
-
     columns = dict.fromkeys(("form", *CUT), pl.String)
-    rows = [made(*row) for row in rules.select("inserted", "cuts").iter_rows()]
+    rows = [_made(base, repair, *row) for row in rules.select("inserted", "cuts").iter_rows()]
     return (
         rules.drop("inserted", "cuts", "conditions")
         .hstack(pl.DataFrame(rows, columns, orient="row"))
         .with_columns(pl.lit(word[name][0]).alias(name) for name in ("word", "base", "guessed"))
         .with_columns(lexicon.inventory.unpacked(pl.col("base", *columns)))
     )
+
+
+def _made(
+    base: str, repair: Callable[[str], str], inserted: str | None, cuts: list[int] | None
+) -> tuple[str | None, ...]:
+    """A rule's form of a word, and the word cut around the match."""
+    if cuts is None or inserted is None:  # a c45 rule has no place, and perhaps only a class
+        return inserted and changes.apply(inserted, base), None, None, None
+    start, slot, rest, end = cuts
+    return repair(base[:slot] + inserted + base[rest:]), base[:start], base[start:end], base[end:]
 
 
 def _named(lexicon: Lexicon, items: str) -> pl.Expr:

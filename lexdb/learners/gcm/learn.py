@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -23,23 +24,29 @@ MAX_CANDIDATES = 20
 NEGLIGIBLE = 1e-4  # of the best candidate's score
 REMOTE = 80  # exp(-80) is near the end of single precision, where arithmetic turns slow
 
-Steps = tuple[int, tuple[int, ...]] | None
 Output = tuple[int, str | None, str | None]
+"""A test row, a class and a form."""
 
 
-def _steps(change: str) -> Steps:
-    """How many segments a change needs and which it drops; None if it replaces the whole word."""
-    before, stretch, after = "".join(s for s in change if s in (STRETCH, KEEP, DROP)).partition(
-        STRETCH
-    )
+class Steps(NamedTuple):
+    """How many segments a change needs, and the places of those that it drops."""
+
+    length: int
+    drops: tuple[int, ...]
+
+
+def _steps(change: str) -> Steps | None:
+    """None for a change that replaces the whole word."""
+    signs = "".join(sign for sign in change if sign in (STRETCH, KEEP, DROP))
+    before, stretch, after = signs.partition(STRETCH)
     places = [*enumerate(before), *enumerate(after, -len(after))]
-    return (len(places), tuple(at for at, step in places if step == DROP)) if stretch else None
+    return Steps(len(places), tuple(at for at, sign in places if sign == DROP)) if stretch else None
 
 
-def _dropped(steps: Steps, word: str) -> str | None:
+def _dropped(steps: Steps | None, word: str) -> str | None:
     if steps is None:
         return word
-    return "".join([word[at] for at in steps[1]]) if len(word) >= steps[0] else None
+    return "".join([word[at] for at in steps.drops]) if len(word) >= steps.length else None
 
 
 @dataclass(frozen=True)
@@ -51,7 +58,7 @@ class Exemplars:
     groups: NDArray[np.int32]
     outputs: list[tuple[str, str | None]]
     """Each group's change and class, the largest group first."""
-    index: dict[Steps, dict[str | None, list[int]]]
+    index: dict[Steps | None, dict[str | None, list[int]]]
     """The groups by what their change drops: t to d is no model for a word without that t."""
 
     def applicable(self, word: str) -> list[int]:
@@ -70,7 +77,7 @@ def _exemplars(train: Lexicon, kind: str) -> Exemplars:
     classes = map(train.change_classes.get, changes) if forms else entries["label"]
     keys = list(zip(changes, dropped, classes, strict=True))
     numbers = {key: group for group, (key, _) in enumerate(Counter(keys).most_common())}
-    index: dict[Steps, dict[str | None, list[int]]] = defaultdict(dict)
+    index: dict[Steps | None, dict[str | None, list[int]]] = defaultdict(dict)
     for (change, segments, _), group in numbers.items():
         index[steps[change]].setdefault(segments, []).append(group)
     groups = np.array([numbers[key] for key in keys], np.int32)
@@ -141,8 +148,9 @@ def _answer(
         for at in np.flatnonzero(scores.any(0)).tolist():
             change, class_ = exemplars.outputs[groups[at]]
             form = apply(change, base) if forms else None
-            output, score = merged.get(form if forms else class_, ((row, class_, form), 0))
-            merged[form if forms else class_] = output, score + scores[:, at]
+            key = form if forms else class_
+            output, score = merged.get(key, ((row, class_, form), 0))
+            merged[key] = output, score + scores[:, at]
         if merged:
             offered, columns = zip(*merged.values(), strict=True)
             answers.append((row, list(offered), np.array(columns).T))
@@ -152,9 +160,8 @@ def _answer(
 def _drop_weakest(scores: NDArray[np.float32]) -> None:
     """Every exemplar has some say, so without a limit each word has hundreds of candidates."""
     ranks = np.argsort(-scores, stable=True).argsort()
-    scores[
-        (ranks >= MAX_CANDIDATES) | (scores < scores.max(1, keepdims=True, initial=0) * NEGLIGIBLE)
-    ] = 0
+    least = scores.max(1, keepdims=True, initial=0) * NEGLIGIBLE
+    scores[(ranks >= MAX_CANDIDATES) | (scores < least)] = 0
 
 
 def _shares(

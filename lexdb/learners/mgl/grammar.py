@@ -77,9 +77,10 @@ class Grammar:
 
         bases, derived = self.entries["base"].to_list(), self.entries["derived"].to_list()
         analyses = list(map(analyse, bases, derived))
-        self.changes: list[Change] = sorted({each[:2] for each in analyses})
+        changes = [(analysis.target, analysis.inserted) for analysis in analyses]
+        self.changes: list[Change] = sorted(set(changes))
         self._numbers = {change: number for number, change in enumerate(self.changes)}
-        self.entry_changes = [self._numbers[each[:2]] for each in analyses]
+        self.entry_changes = [self._numbers[change] for change in changes]
         shown = _recurring(analyses, doppelgangers)
         self.phonology = Phonology({})
         if phonology and lexicon.illicit:
@@ -177,9 +178,9 @@ def _generalized(shown: Mapping[Target, Siblings], sides: Sides) -> dict[Target,
     contexts: dict[Target, Contexts] = {t: defaultdict(lambda: defaultdict(dict)) for t in shown}
     count = 0
     for target, siblings in shown.items():
-        kind, _ = target
+        internal = target.kind == "internal"
         for inserted, words in siblings.items():
-            for (left, right), tails in sides.contexts(words, kind == "internal").items():
+            for (left, right), tails in sides.contexts(words, internal).items():
                 contexts[target][left][right][inserted] = tails
                 if (count := count + len(tails)) > MAX_RULES:
                     raise too_many("rules", MAX_RULES)

@@ -5,18 +5,34 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from os.path import commonprefix
+from typing import NamedTuple
 
 from lexdb.learners.mgl.cells import Cell
 from lexdb.learners.mgl.sides import EDGE
 from lexdb.phonology.inventory import one_of
 
-Target = tuple[str, str]
-"""A change's kind and the string that it removes. Changes with one target are siblings."""
-Analysis = tuple[Target, str, str, str]
-"""A pair's target, inserted string, and left and right sides."""
 Literals = Mapping[str, Iterable[str]]
 """The right literals that go with each left one."""
 ANYWHERE: Literals = {"": [""]}
+
+
+class Target(NamedTuple):
+    """Where a change is made, and what it removes. Changes with one target are siblings."""
+
+    kind: str
+    removed: str
+
+
+class Analysis(NamedTuple):
+    """A pair's change, and the two sides of its context."""
+
+    target: Target
+    inserted: str
+    left: str
+    right: str
+
+
+WORD_END = Target("suffix", "")
 
 
 def shared(one: str, other: str) -> int:
@@ -27,18 +43,15 @@ def shared(one: str, other: str) -> int:
 def analyse(base: str, derived: str) -> Analysis:
     """One contiguous change, as far right as it can be, unless it can be a prefix."""
     if derived.startswith(base):
-        return ("suffix", ""), derived[len(base) :], base[::-1] + EDGE, EDGE
+        return Analysis(WORD_END, derived[len(base) :], base[::-1] + EDGE, EDGE)
     start = shared(base, derived)
     end = shared(base[start:][::-1], derived[start:][::-1])
-    if (
-        start
-        and end
-        and (whole := shared(base[::-1], derived[::-1])) == min(len(base), len(derived))
-    ):
-        start, end = 0, whole
+    shorter = min(len(base), len(derived))
+    if start and end and shared(base[::-1], derived[::-1]) == shorter:
+        start, end = 0, shorter
     kind = "suffix" if not end else "internal" if start else "prefix"
-    return (
-        (kind, base[start : len(base) - end]),
+    return Analysis(
+        Target(kind, base[start : len(base) - end]),
         derived[start : len(derived) - end],
         base[:start][::-1] + EDGE,
         base[len(base) - end :] + EDGE,
@@ -56,9 +69,9 @@ class Sites:
         size = len(removed)
         if kind == "internal":
             search = _useful(removed, wanted).finditer
-            places = [(w, at.start()) for w in having for at in [*search(bases[w])][::-1]]
+            places = [(word, at.start()) for word in having for at in [*search(bases[word])][::-1]]
         else:
-            places = [(w, len(bases[w]) - size if kind == "suffix" else 0) for w in having]
+            places = [(word, len(bases[word]) - size if kind == "suffix" else 0) for word in having]
         self.words = [word for word, _ in places]
         self.lefts = [bases[word][:at][::-1] + EDGE for word, at in places]
         self.rights = [bases[word][at + size :] + EDGE for word, at in places]
@@ -73,7 +86,7 @@ class Sites:
 
     def first_of_each_word(self, cell: Cell) -> int:
         """The highest bit of each word's sites in a cell, or 0 if no word has two."""
-        if self.target[0] != "internal":
+        if self.target.kind != "internal":
             return 0
         words = [-1, *map(self.words.__getitem__, cell.rows)]
         firsts = [at for at, (last, word) in enumerate(pairwise(words)) if last != word]
@@ -97,7 +110,7 @@ def leftmost(matches: int, firsts: int) -> int:
 
 def sites_of(targets: Mapping[Target, Literals], bases: Sequence[str]) -> Iterator[Sites]:
     """The sites of each target that has any, found without trying each target on each word."""
-    having: dict[Target, list[int]] = defaultdict(list)
+    having: dict[tuple[str, str], list[int]] = defaultdict(list)
     alike = defaultdict(set)
     for kind, removed in targets:
         alike[kind, len(removed)].add(removed)
