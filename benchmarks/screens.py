@@ -93,15 +93,17 @@ async def drive(store: Path) -> AsyncIterator[Row]:
 
         await press("f3", lambda: app.page.id == "word")
         for kind, words in WORDS.items():
-            first, whole = [], []
+            first, whole, cpu = [], [], []
             for word in words:
                 await enter(word)
-                started = time.perf_counter()
+                started, used = time.perf_counter(), time.process_time()
                 first.append(await press("enter", renewed("encoding")))
                 await drawn(lambda: app.page.table("candidates").row and resting())
                 whole.append(time.perf_counter() - started)
+                cpu.append(time.process_time() - used)
             yield row(f"open {kind}: first answers", first)
             yield row(f"open {kind}: every panel", whole)
+            yield row(f"open {kind}: every panel, in CPU time", cpu, "")
 
         seconds = await press("f4", lambda: app.page.id == "rules" and app.page.table("hits").row)
         yield Row("TUI: list every rule, and the best one's hits", seconds)
@@ -109,6 +111,9 @@ async def drive(store: Path) -> AsyncIterator[Row]:
         app.newest_run = app.runs.sort("configs")["run"][-1]
         seconds = await press("f5", lambda: app.page.id == "runs" and app.page.table("errors").row)
         yield Row("TUI: rank 23,040 configs and list the best one's errors", seconds)
+        app.page.query_one("TabbedContent Tabs").focus()
+        for panel in ("confusions", "effects"):
+            yield Row(f"TUI: its {panel}", await press("right", renewed(panel)))
 
         await press("f7", lambda: app.page.id == "sql")
         app.page.first_focus().text = "SELECT * FROM predictions"
@@ -127,7 +132,7 @@ async def drive(store: Path) -> AsyncIterator[Row]:
         while app.page.busy and len(times) < 20:
             times.append(await press("x", lambda: editor.text.count("x") > len(times)))
         yield row("a key while a query reads every prediction", times)
-        await press("ctrl+c", resting)
+        await drawn(resting)
         yield peak("with that query")
 
 

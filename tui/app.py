@@ -1,7 +1,9 @@
 """The frame around the screens: moving between them, going back, and watching the store."""
 
+import ctypes
 import gc
 import logging
+import platform
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
@@ -37,6 +39,7 @@ PAGES: dict[str, type[Page]] = {
     "sql": SqlPage,
 }
 WATCH_SECONDS = 1.0
+M_ARENA_MAX = -8  # from malloc.h
 
 
 class Notes(logging.Handler):
@@ -76,6 +79,8 @@ class Lexdb(App[None]):
 
     def __init__(self, bench: Workbench, lexicon: str = "", history: Path | None = None) -> None:
         super().__init__()
+        if platform.libc_ver()[0] == "glibc":  # else each thread keeps the memory that it frees
+            ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
         self.bench, self.lexicon, self.history = bench, lexicon, history
         self.question = Question()
         self.ipa = False

@@ -1,21 +1,25 @@
 """Forms made from a learner's declaration."""
 
-from collections.abc import Callable, Mapping
-from typing import ClassVar
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 from textual.suggester import SuggestFromList
 from textual.widgets import Input, Label
 
-from lexdb.learners.declaration import Learner, as_typed
+from lexdb.learners.declaration import Learner, Setting, as_typed
 
 from .dialogs import Dialog
+
+if TYPE_CHECKING:
+    from .app import Lexdb
 
 
 class Field(HorizontalGroup):
     """A name, a line to type on, and what may be typed there. Left empty, it means its default."""
 
+    app: "Lexdb"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "app.focus_previous", show=False),
         Binding("down", "app.focus_next", show=False),
@@ -40,6 +44,9 @@ class Field(HorizontalGroup):
             name=name,
         )
 
+    def on_descendant_focus(self) -> None:
+        self.app.say(self.help)  # beside the field there is seldom room for all of it
+
 
 def defaults(learner: Learner, grid: str | None = None, transcribed: bool = True) -> dict[str, str]:
     """What each setting takes when it is not given, as a user would type it."""
@@ -56,9 +63,9 @@ def defaults(learner: Learner, grid: str | None = None, transcribed: bool = True
     return texts
 
 
-def setting_fields(learner: Learner, values: Mapping[str, object]) -> list[Field]:
+def setting_fields(settings: Iterable[Setting], values: Mapping[str, object]) -> list[Field]:
     fields = []
-    for setting in learner.settings:
+    for setting in settings:
         choices = ("yes", "no") if isinstance(setting.default, bool) else setting.choices
         default, value = as_typed(setting.default), as_typed(values.get(setting.name, ""))
         fields.append(Field(setting.name, setting.help, default, choices, value))
@@ -78,7 +85,7 @@ class SettingsDialog(Dialog):
         values: Mapping[str, object],
         chosen: Callable[[dict[str, str]], None],
     ) -> None:
-        self._fields, self._chosen = setting_fields(learner, values), chosen
+        self._fields, self._chosen = setting_fields(learner.own_settings, values), chosen
         title = f"Config of {learner.name}; an empty field is the default"
         super().__init__(title, *self._fields, keys="Enter accepts, Esc cancels")
 

@@ -4,7 +4,7 @@ import shlex
 import threading
 from typing import Any, ClassVar
 
-from textual import events, on
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
@@ -83,16 +83,12 @@ class NewRunPage(Page):
             with grid.prevent(Select.Changed):
                 grid.set_options([("none", ""), *((name, name) for name in self.learner.grids)])
             grid.query_ancestor(HorizontalGroup).display = bool(self.learner.grids)
-            self._settings = setting_fields(self.learner, {})
+            self._settings = setting_fields(self.learner.settings, {})
             await self.query_one("#settings").remove_children()
             await self.query_one("#settings").mount_all(self._settings)
         for field in self._options[:2]:
             field.display = field.name == self._value("split")
         self.load()
-
-    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        if isinstance(field := event.widget.parent, Field):
-            self.app.say(field.help)
 
     def _request(self) -> dict[str, Any]:
         """The form as the options of `store_run`."""

@@ -41,7 +41,8 @@ _learning = threading.Lock()
 def typed(row: Row) -> str:
     """The word that a row is about, as a user would type it."""
     spelling = row.get("base_spelling") or row.get("spelling")
-    return f"{spelling}=" * bool(spelling and "/" not in spelling) + f"/{row['base']}/"
+    sounds = f"/{row['base']}/"
+    return f"{spelling}={sounds}" if spelling and "/" not in spelling else sounds
 
 
 def boxed(title: str, id: str, placeholder: str, classes: str = "") -> Input:
@@ -85,7 +86,9 @@ class Worked(Container):
         """
         say = slot.say if isinstance(slot, Table) else self.app.say
         group = f"#{slot.id}" if isinstance(slot, Table) else slot
-        thread = self._threads.setdefault(group, ThreadPoolExecutor(1, group))
+        if group not in self._threads:
+            self._threads[group] = ThreadPoolExecutor(1, group)
+        thread = self._threads[group]
 
         async def ask() -> None:
             answer = asyncio.get_running_loop().run_in_executor(thread, work)

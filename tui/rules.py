@@ -14,7 +14,6 @@ from textual.widgets import Input, Select
 from lexdb.cli.output import printable
 from lexdb.learners import LEARNERS
 from lexdb.learners.declaration import Setting
-from lexdb.lexicon import Lexicon
 from lexdb.phonology.inventory import Inventory
 
 from .page import Page, boxed
@@ -79,7 +78,7 @@ class RulesPage(Page):
             self._filter()
 
     def _question(self) -> tuple[object, ...]:
-        """Which rules are listed. A name can be given to another run or lexicon, with --replace."""
+        """Which rules are listed. Names are not enough, since a run or lexicon can be replaced."""
         source, app = self._source.value, self.app
         run = source[1] if isinstance(source, tuple) and source[0] == "run" else ""
         return (
@@ -88,8 +87,8 @@ class RulesPage(Page):
             *app.runs.filter(run=run).rows(),
         )
 
-    def _read(self, lexicon: Lexicon, _question: object, **options: Any) -> pl.DataFrame:
-        return self.rules(lexicon.name, **options).select(*SHOWN, *KEYS, "change")
+    def _read(self, lexicon: str, _question: object, **options: Any) -> pl.DataFrame:
+        return self.rules(lexicon, **options).select(*SHOWN, *KEYS, "change")
 
     @on(Select.Changed)
     @on(Input.Changed)
@@ -106,15 +105,15 @@ class RulesPage(Page):
         def work() -> tuple[Inventory, pl.DataFrame, pl.DataFrame]:
             given: dict[str, Any] = {n.name: n.values(text)[0] for n, text in texts.items()}
             scope, confidence = given.pop("scope", 0), given.pop("confidence", 0)
-            lexicon = self.bench.lexicon(name)
-            rules = self._all(lexicon, question, **{source[0]: source[1]}, **given)
+            inventory = self.bench.lexicon(name).inventory
+            rules = self._all(name, question, **{source[0]: source[1]}, **given)
             kept = self.bench.filter_rules(rules, change, scope, confidence)
-            return lexicon.inventory, without_empty(kept.select(*SHOWN, *KEYS)), rules
+            return inventory, without_empty(kept.select(*SHOWN, *KEYS)), rules
 
         def show(found: tuple[Inventory, pl.DataFrame, pl.DataFrame]) -> None:
             inventory, rows, rules = found
             fold = f" in fold {rules['fold'][0]}" if source[0] == "run" else ""
-            table.entitle(f"{len(rows):,} of {len(rules):,} rules{fold}, best first")
+            table.entitle(f"{len(rows):,} of {len(rules):,} rules{fold}, by rank")
             cursor = rows["rule"].index_of(wanted["rule"]) if wanted else None
             painters = self.transcriptions(inventory)
             table.show(rows, painters, "No rule passes these filters.", cursor)

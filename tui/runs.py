@@ -20,6 +20,7 @@ from .page import Page
 from .table import Painter, Row, Table, bar, without_empty
 
 RUN = ("run", "configs", "status", "learner", "lexicon", "task", "settings", "seed", "created")
+EFFECT = ("setting", "value", "mean", "difference", "among", "sd", "configs", "measure")
 MEASURES = ("form_accuracy", "class_accuracy")
 INK = (1, 120, 212)  # reads on light and on dark
 DETAILS = ("errors", "confusions", "effects", "gain-ratios", "features-used", "differences")
@@ -43,7 +44,7 @@ class RunsPage(Page):
             with TabPane("Confusions", id="show-confusions"):
                 yield Table("", "confusions")
             with TabPane("Effects", id="show-effects"):
-                yield Table("", "effects", ["test", "measure", "configs"])
+                yield Table("", "effects", ["measure"])
                 yield PlotextPlot(id="effect")
             with TabPane("Spread", id="show-spread"):
                 yield PlotextPlot(id="spread")
@@ -115,7 +116,7 @@ class RunsPage(Page):
                     "confusions", partial(bench.confusion_matrix, run, config, test), untested
                 )
             case "effects":
-                self.fill("effects", lambda: _of_test(bench.effects(run), test))
+                self.fill("effects", lambda: _of_test(bench.effects(run), test)[EFFECT])
             case "spread":
                 self._plot_spread(row)
             case "gain-ratios":

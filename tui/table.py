@@ -24,7 +24,7 @@ WIDEST = 60  # or two thirds of a wide table
 
 
 def bar(share: float | None, width: int = 10) -> Text:
-    halves = round(2 * width * min(max(share or 0, 0), 1)) if share == share else 0
+    halves = round(2 * width * min(share, 1)) if share and share > 0 else 0
     return Text.assemble((("━" * (halves // 2) + "╸" * (halves % 2)).ljust(width), "bar"))
 
 
@@ -90,6 +90,7 @@ class Table(ScrollView, can_focus=True):
         self._lines: dict[int, list[Text]] = {}
         self._round: set[str] = set()
         self._notice = Text()
+        self._notice_lines: list[Text] = []
         self._looks: dict[str, Style] = {}
 
     def entitle(self, title: str) -> None:
@@ -122,7 +123,9 @@ class Table(ScrollView, can_focus=True):
         """A notice in place of the rows, and of any title that counted them."""
         self.entitle(self.heading)
         self.show(pl.DataFrame(), empty=notice)
-        self._notice.style = "error" if error else "faint"
+        if error:
+            self._notice.style = "error"
+            self._measure()
 
     def repaint(self) -> None:
         self._lines, self._widths = {}, [0] * len(self.columns)
@@ -162,7 +165,9 @@ class Table(ScrollView, can_focus=True):
     def _measure(self) -> None:
         """Widen the columns for the rows in view. No other row is ever looked at."""
         if self.rows.is_empty():
-            self.virtual_size = Size(0, len(self._wrapped_notice()))
+            room = max(self.size.width - 3, 12)
+            self._notice_lines = list(self._notice.wrap(self.app.console, room))
+            self.virtual_size = Size(0, len(self._notice_lines))
             return
         top, widest = self.scroll_offset.y, max(WIDEST, 2 * self.size.width // 3)
         lines = (-1, *range(top, min(top + self.size.height + 5, len(self.rows))))
@@ -173,15 +178,13 @@ class Table(ScrollView, can_focus=True):
         ]
         self.virtual_size = Size(sum(self._widths) + 2 * len(self._widths), len(self.rows) + 1)
 
-    def _wrapped_notice(self) -> list[Text]:
-        return list(self._notice.wrap(self.app.console, max(self.size.width - 3, 12)))
-
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         self._measure()
         super().watch_scroll_y(old_value, new_value)
 
     def on_resize(self) -> None:
         self._measure()
+        self._place(self.cursor, self.column)
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
@@ -202,23 +205,31 @@ class Table(ScrollView, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         (left, top), width = self.scroll_offset, self.size.width - self.scrollbar_size_vertical
-        line, schema = Text(end=""), self.rows.schema
-        if self.rows.is_empty():
-            line = Text.assemble(" ", *self._wrapped_notice()[top + y : top + y + 1], end="")
-        elif (number := top + y - 1 if y else -1) < len(self.rows):
-            for at, (text, room) in enumerate(zip(self._cells(number), self._widths, strict=True)):
-                text, name = text.copy(), self.columns[at]
-                text.truncate(room, overflow="ellipsis")
-                text.align("right" if schema[name].is_numeric() else "left", room)
-                line.append(Text.assemble(" ", text, " "))
-                if (number, at) == (self.cursor, self.column):
-                    line.stylize("cell", -room - 2)
-            cut = cell_len(line.plain.rstrip()) > left + width  # no figure is cut unmarked
-            line.truncate(left + width, overflow="ellipsis" if cut else "crop", pad=True)
-            line.stylize_before({-1: "header", self.cursor: "row"}.get(number, ""))
+        number = top + y - 1 if y else -1
+        if self.rows.is_empty() and top + y < len(self._notice_lines):
+            line = Text.assemble(" ", self._notice_lines[top + y], end="")
+        elif len(self.rows) and number < len(self.rows):
+            line = self._line(number, left + width)
+        else:
+            return Strip.blank(width, self._plain)
         line.spans = [s._replace(style=self._look(str(s.style))) for s in line.spans if s.style]
         strip = Strip(line.render(self.app.console)).apply_style(self._plain)
         return strip.crop_extend(left, left + width, self._plain)
+
+    def _line(self, number: int, edge: int) -> Text:
+        """A row as far as the window's right edge, where an ellipsis marks anything cut off."""
+        line, schema = Text(end=""), self.rows.schema
+        for at, (text, room) in enumerate(zip(self._cells(number), self._widths, strict=True)):
+            text = text.copy()
+            text.truncate(room, overflow="ellipsis")
+            text.align("right" if schema[self.columns[at]].is_numeric() else "left", room)
+            line.append(Text.assemble(" ", text, " "))
+            if (number, at) == (self.cursor, self.column):
+                line.stylize("cell", -room - 2)
+        cut = cell_len(line.plain.rstrip()) > edge
+        line.truncate(edge, overflow="ellipsis" if cut else "crop", pad=True)
+        line.stylize_before({-1: "header", self.cursor: "row"}.get(number, ""))
+        return line
 
     def _place(self, cursor: int, column: int, announce: bool = False) -> None:
         cursor = max(min(cursor, len(self.rows) - 1), 0)

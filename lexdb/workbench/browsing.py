@@ -147,7 +147,7 @@ class Browsing(Rules, Predicting):
         )
 
     def ranking(self, run: str) -> pl.DataFrame:
-        """`scores` with accuracies first and fixed settings last; without any, the configs."""
+        """`scores` with accuracies first and what is fixed last; without any, the configs."""
         scores, first = self.scores(run), ("config", "form_accuracy", "class_accuracy")
         if scores.is_empty():
             configs = self.select("SELECT * FROM configs WHERE run = $run ORDER BY config", run=run)
@@ -155,6 +155,7 @@ class Browsing(Rules, Predicting):
         fixed = [
             name for name, values in self.finished_run(run).settings.items() if len(values) < 2
         ]
+        fixed += ["test"] * (scores["test"].n_unique() == 1)
         return scores.select(*first, pl.exclude("run", *first, *fixed), *fixed)
 
     def errors(self, run: str, config: int, test: str) -> pl.DataFrame:

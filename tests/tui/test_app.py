@@ -19,7 +19,7 @@ def test_every_screen_fits_a_small_terminal_and_escape_retraces_the_way(open_tui
     user.type("bloem").press("enter")
     screens = {
         "f3": ("bloem /'blum/", "Candidates", "Rules of", "Neighbours", "distance"),
-        "f4": ("rules, best first", "Hits", "Exceptions"),
+        "f4": ("rules, by rank", "Hits", "Exceptions"),
         "f5": ("sweep", "Configs", "Value differences"),
         "f6": ("Start", "1 config"),
         "f7": ("Schema", "Query", "Result"),
@@ -76,3 +76,9 @@ def test_the_command_needs_a_terminal(cli):
     outcome = cli("tui")
     assert outcome.code == 1
     assert "needs a terminal" in outcome.err
+
+
+def test_the_cursor_stays_in_view_when_the_window_shrinks(user):
+    last = user.app.page.table("entries").rows["base_spelling"][-1]
+    user.press("down", "end").sees(last).run(user.pilot.resize_terminal(80, 24))
+    user.sees(last)

@@ -46,4 +46,4 @@ def test_a_run_shows_progress_can_be_cancelled_and_resumes(user, small, monkeypa
     user.press("f5").sees("unfinished: mbl-small")
     gate.set()
     user.press("f6", "ctrl+r").sees("Stored as the run mbl-small")
-    user.press("f5").sees(f"{small.scores('mbl-small')['class_accuracy'][0]:.3f}", "holdout")
+    user.press("f5").sees(f"{small.scores('mbl-small')['class_accuracy'][0]:.3f}")

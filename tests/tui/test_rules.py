@@ -14,7 +14,7 @@ def test_filters_by_change_scope_and_confidence(user, small):
 def test_a_rule_shows_its_hits_and_exceptions_which_open_as_words(user, small):
     widest = small.rules("small").sort("scope", descending=True, maintain_order=True)
     rule = widest.row(0, named=True)
-    user.press("f4").sees("rules, best first").press("down", "right", "right", "s", "s")
+    user.press("f4").sees("rules, by rank").press("down", "right", "right", "s", "s")
     user.sees(f"Hits: {rule['hits']} ", f"Exceptions: {rule['scope'] - rule['hits']} ")
     exception = small.rule_entries(rule["run"], rule["rule"]).filter(hit=False)["base_spelling"][0]
     user.press("enter", "tab", "enter").sees(f"─ {exception} /")
@@ -26,7 +26,7 @@ def test_patterns_in_ipa(user):
 
 
 def test_another_learners_rules(user, small):
-    user.press("f4").sees("rules, best first").press("shift+tab", "enter", "down", "enter")
+    user.press("f4").sees("rules, by rank").press("shift+tab", "enter", "down", "enter")
     user.sees("c45").sees(f"of {len(small.rules('small', learner='c45'))} rules")
 
 
@@ -41,4 +41,4 @@ def test_a_runs_folds_and_a_run_that_is_replaced(user, small):
     small.store_run("mgl", "small", name="[/b]", folds=3, replace=True)
     assert count(1) != before
     user.sees(f"of {count(1):,} rules in fold 1")
-    user.type("7").sees("Unknown fold '17'", without=["best first"])
+    user.type("7").sees("Unknown fold '17'", without=["by rank"])

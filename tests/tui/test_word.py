@@ -31,7 +31,7 @@ def test_a_neighbour_and_a_rule_open(user, small):
     user.type("/'blEm/").press("enter").sees(nearest, rule["pattern"])
     user.press("shift+tab", "shift+tab", "enter").sees(f"─ {nearest} /")
     user.press("escape").sees("is not in small", rule["pattern"], "People's")
-    user.press("shift+tab", "enter").sees("rules, best first", f"Hits: {rule['hits']} ")
+    user.press("shift+tab", "enter").sees("rules, by rank", f"Hits: {rule['hits']} ")
 
 
 def test_a_wrong_word_is_explained_in_place(user):
