@@ -12,9 +12,9 @@ from lexdb.store.runs import Run
 from lexdb.workbench.running import Running
 
 if TYPE_CHECKING:
-    from lexdb.experiments.answers import Answers
-    from lexdb.experiments.comparison import Comparison, Measure
-    from lexdb.experiments.evaluation import Evaluation
+    from lexdb.experiments.evaluation.answers import Answers
+    from lexdb.experiments.evaluation.comparison import Comparison, Measure
+    from lexdb.experiments.evaluation.judgments import Evaluation
 
 MAX_PARTS = 1000
 ACCURACIES = ("form_accuracy", "class_accuracy")
@@ -37,7 +37,7 @@ class Evaluating(Running):
 
         `where` is SQL on the view `responses`, and `by` names its columns to split by.
         """
-        from lexdb.experiments.evaluation import Evaluation, Part
+        from lexdb.experiments.evaluation.judgments import Evaluation, Part
 
         record, by = self.finished_run(run), by.split(",") if isinstance(by, str) else list(by)
         wug_sets = self.select(
@@ -71,7 +71,7 @@ class Evaluating(Running):
     def _answers(
         self, run: Run, wug_set: str, responses: pl.DataFrame, config: int | None = None
     ) -> "Answers":
-        from lexdb.experiments.answers import Answers
+        from lexdb.experiments.evaluation.answers import Answers
 
         configs = self._configs(run)["config"]
         if config is not None:
@@ -108,7 +108,7 @@ class Evaluating(Running):
         A run with several configs has them chosen by cross-validation over the items. `where` is
         SQL on `responses` or, for a lexicon, `entries`. `by` takes the place of the class.
         """
-        from lexdb.experiments.comparison import compared, unequal_inputs
+        from lexdb.experiments.evaluation.comparison import compared, unequal_inputs
 
         if not runs:
             raise LexdbError("Name the runs to compare.")
@@ -132,7 +132,7 @@ class Evaluating(Running):
             answers = {run.name: self._answers(run, tested.name, responses) for run in records}
             judge = _wug_measure(measure, response, by, responses, answers, lexicon, seed)
         else:
-            from lexdb.experiments.comparison_measures import Accuracy
+            from lexdb.experiments.evaluation.measures import Accuracy
 
             if measure in FITS or response:
                 raise LexdbError(f"{tested.name} has no responses. Use {' or '.join(ACCURACIES)}.")
@@ -226,8 +226,8 @@ def _wug_measure(
     lexicon: Lexicon | None,
     seed: int,
 ) -> "Measure":
-    from lexdb.experiments.comparison_measures import Agreement, Fit
-    from lexdb.experiments.evaluation import Judgments
+    from lexdb.experiments.evaluation.judgments import Judgments
+    from lexdb.experiments.evaluation.measures import Agreement, Fit
     from lexdb.responses import kinds
 
     first, present = next(iter(answers.values())), kinds(responses)

@@ -64,7 +64,7 @@ class ImportingWugs(Running):
         lexicon: str | None = None,
         **stray: object,
     ) -> pl.DataFrame:
-        from lexdb.experiments.outside import outside_run
+        from lexdb.experiments.evaluation.outside import outside_run
         from lexdb.formats import scores
 
         _refuse(stray, "scores")

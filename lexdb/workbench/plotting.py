@@ -52,7 +52,7 @@ class Plotting(Analyzing):
         names = [self.finished_run(run).name for run in dict.fromkeys(runs)]
         figure = KINDS[kind](self, names, **given)
         if out is not None:
-            from lexdb.experiments.figure_style import render
+            from lexdb.experiments.figures.style import render
             from lexdb.formats.files import writing
 
             with writing(Path(out), replace=True) as [draft]:
@@ -99,7 +99,7 @@ def _weights(bench: Plotting, view: str, run: str, config: int) -> pl.DataFrame:
 
 
 def _gain_ratios(bench: Plotting, runs: Runs, config: int | None = None) -> "Figure":
-    from lexdb.experiments import figures
+    from lexdb.experiments.figures import plots
 
     parts = []
     for run in runs:
@@ -108,13 +108,13 @@ def _gain_ratios(bench: Plotting, runs: Runs, config: int | None = None) -> "Fig
         if len(rows) > MAX_FEATURES:
             title += f": the {MAX_FEATURES} best features"
         parts.append((title, rows.top_k(MAX_FEATURES, by="gain_ratio").sort("position")))
-    return figures.gain_ratios(_panels(parts))
+    return plots.gain_ratios(_panels(parts))
 
 
 def _value_differences(
     bench: Plotting, runs: Runs, config: int | None = None, feature: Text = None
 ) -> "Figure":
-    from lexdb.experiments import figures
+    from lexdb.experiments.figures import plots
 
     parts = []
     for run in runs:
@@ -137,7 +137,7 @@ def _value_differences(
             if len(set(ipa.values())) == len(ipa):
                 rows = rows.with_columns(pl.col("value_a", "value_b").replace(ipa))
         parts.append((f"{chosen} in {title}", rows))
-    return figures.value_differences(_panels(parts))
+    return plots.value_differences(_panels(parts))
 
 
 def _ipa(inventory: Inventory, value: str) -> str:
@@ -157,7 +157,7 @@ def _box(
     measure: Text = None,
     where: Text = None,
 ) -> "Figure":
-    from lexdb.experiments import figures
+    from lexdb.experiments.figures import plots
 
     grids = _grids(bench, runs, test, measure, where)
     if not any(grid.varying for grid in grids):
@@ -176,32 +176,33 @@ def _box(
         for value in grid.settings[by]:
             rows = grid.scores.filter(pl.col(by) == value)
             parts.append((grid.title, rows.with_columns(group=pl.lit(as_typed(value)))))
-    return figures.box(_panels(parts), by or "run", grids[0].measure)
+    return plots.box(_panels(parts), by or "run", grids[0].measure)
 
 
 def _effects(
     bench: Plotting, runs: Runs, test: Text = None, measure: Text = None, where: Text = None
 ) -> "Figure":
-    from lexdb.experiments import figures
+    from lexdb.experiments.figures import plots
 
     grids = _grids(bench, runs, test, measure, where)
-    return figures.effects(_panels([(grid.title, bench.tested_effects(grid)) for grid in grids]))
+    return plots.effects(_panels([(grid.title, bench.tested_effects(grid)) for grid in grids]))
 
 
 def _k(
     bench: Plotting, runs: Runs, test: Text = None, measure: Text = None, where: Text = None
 ) -> "Figure":
-    from lexdb.experiments import figures, grid_analysis
+    from lexdb.experiments import grid_analysis
+    from lexdb.experiments.figures import plots
 
     grids = _grids(bench, runs, test, measure, where)
     rows = _panels([(grid.title, grid_analysis.by_k(grid)) for grid in grids])
-    return figures.k_curves(rows, grids[0].measure)
+    return plots.k_curves(rows, grids[0].measure)
 
 
 def _learning(
     bench: Plotting, runs: Runs, test: Text = None, measure: Text = None, where: Text = None
 ) -> "Figure":
-    from lexdb.experiments import figures
+    from lexdb.experiments.figures import plots
 
     parts, grids = [], _grids(bench, runs, test, measure, where)
     for grid in grids:
@@ -224,7 +225,7 @@ def _learning(
             mean=accuracy.mean(), worst=accuracy.min(), best=accuracy.max(), series=pl.lit(grid.run)
         )
         parts.append((grid.test, rows))
-    return figures.learning(_panels(parts), grids[0].measure)
+    return plots.learning(_panels(parts), grids[0].measure)
 
 
 def _few_classes(rows: pl.DataFrame, *columns: str) -> pl.DataFrame:
@@ -241,7 +242,7 @@ def _few_classes(rows: pl.DataFrame, *columns: str) -> pl.DataFrame:
 def _confusions(
     bench: Plotting, runs: Runs, test: Text = None, config: int | None = None
 ) -> "Figure":
-    from lexdb.experiments import figures
+    from lexdb.experiments.figures import plots
 
     parts = []
     for grid in _grids(bench, runs, test, "class_accuracy", None):
@@ -255,7 +256,7 @@ def _confusions(
             test=grid.test,
         )
         parts.append((f"{title}: {grid.test}", _few_classes(rows, "attested", "predicted")))
-    return figures.confusions(_panels(parts))
+    return plots.confusions(_panels(parts))
 
 
 def _ratings(
@@ -266,7 +267,7 @@ def _ratings(
     by: Text = None,
     where: Text = None,
 ) -> "Figure":
-    from lexdb.experiments import figures
+    from lexdb.experiments.figures import plots
 
     parts = []
     for run in runs:
@@ -279,7 +280,7 @@ def _ratings(
         forms = forms.with_columns(group.cast(pl.String).fill_null("(none)").alias("class"))
         for (wug_set, kind), rows in forms.group_by("wug_set", "response", maintain_order=True):
             parts.append((f"{title}: {kind}s in {wug_set}", rows))
-    return figures.ratings(_few_classes(_panels(parts), "class"))
+    return plots.ratings(_few_classes(_panels(parts), "class"))
 
 
 def _comparison(
@@ -291,14 +292,14 @@ def _comparison(
     where: Text = None,
     response: Text = None,
 ) -> "Figure":
-    from lexdb.experiments import figures
+    from lexdb.experiments.figures import plots
 
     comparison = bench.compare(
         *runs, test=test, measure=measure, response=response, where=where, by=by
     )
     for note in comparison.notes:
         log.warning("%s", note)
-    return figures.comparison(comparison.models.with_columns(panel=pl.lit(comparison.test)))
+    return plots.comparison(comparison.models.with_columns(panel=pl.lit(comparison.test)))
 
 
 KINDS: dict[str, Callable[..., "Figure"]] = {

@@ -50,7 +50,7 @@ class Stimuli(Exporting):
         A range is `2`, `"2-4"`, `"2-"` or `"-4"`. `learners` are learners or runs of one config,
         and `exclude` names lexicons, or files of spellings, with more real words to avoid.
         """
-        from lexdb.experiments import stimuli, stimuli_pool
+        from lexdb.experiments.stimuli import choice, pool
 
         known = self.lexicon(lexicon)
         judges = self._judges(known, choose, _listed(learners))
@@ -59,7 +59,7 @@ class Stimuli(Exporting):
             raise LexdbError(f"--out takes an .xlsx, .csv or .tsv file, not {out}.")
         if not 1 <= count <= MAX_STIMULI:
             raise LexdbError(f"--count takes a number from 1 to {MAX_STIMULI:,}, not {count}.")
-        constraints = stimuli_pool.constraints(
+        constraints = pool.constraints(
             known,
             pattern,
             syllables="1-" if syllables is None else syllables,
@@ -70,12 +70,12 @@ class Stimuli(Exporting):
         )
         wanted = 3 * count if choose == "random" else max(POOL, 5 * count)
         real, listed = self._real_words(known, _listed(exclude))
-        pool = stimuli_pool.pool(known, constraints, real, listed, count, wanted, seed)
-        words = pool.with_row_index("row")
+        words = pool.pool(known, constraints, real, listed, count, wanted, seed)
+        words = words.with_row_index("row")
         asked = _entries(known, words).with_columns(words["row"], word=None, lexeme=None)
         answers = {judge: generalize(*how, known, asked, False) for judge, how in judges.items()}
-        words = stimuli.chosen(known, words, answers, choose, count)
-        questionnaire = stimuli.questionnaire(known, words, list(answers.values()))
+        words = choice.chosen(known, words, answers, choose, count)
+        questionnaire = choice.questionnaire(known, words, list(answers.values()))
         wugs = Lexicon(name, known.inventory, _entries(known, words), "wug set")
         if out:
             self.export(questionnaire, out, replace=replace)

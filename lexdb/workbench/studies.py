@@ -10,7 +10,7 @@ import polars as pl
 
 from lexdb.errors import LexdbError
 from lexdb.experiments import grid_analysis
-from lexdb.experiments.evaluation import ALL
+from lexdb.experiments.evaluation.judgments import ALL
 from lexdb.experiments.replication import diminutive_wugs, diminutives, plurals, published, report
 from lexdb.experiments.replication.plural_findings import SEVERAL_SYLLABLES, Task
 from lexdb.formats import builtin

@@ -5,7 +5,7 @@ from pytest import approx
 from scipy import stats
 
 from lexdb.experiments import statistics
-from lexdb.experiments.participants import Halves, wug_tests
+from lexdb.experiments.evaluation.participants import Halves, wug_tests
 from lexdb.responses import RESPONSES, averaged
 
 

@@ -11,7 +11,7 @@ from scipy import stats
 
 import lexdb
 from lexdb.errors import LexdbError
-from lexdb.experiments import answers
+from lexdb.experiments.evaluation import answers
 
 FIRSTS = ("'bl", "'kn", "'sp")
 RHYMES = ("Ik", "Op", "aG@l", "et@r", "Am", "un", "ol@m", "ido")

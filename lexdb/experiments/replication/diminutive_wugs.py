@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from lexdb.experiments import figures
-from lexdb.experiments.evaluation import ALL, SCORED_ONLY
+from lexdb.experiments.evaluation.judgments import ALL, SCORED_ONLY
+from lexdb.experiments.figures import plots
 from lexdb.experiments.replication import published
 from lexdb.experiments.replication.published import CONFIDENCE
 from lexdb.experiments.replication.report import Chapter, Column, Finding, Plate, Table, positive
@@ -148,7 +148,7 @@ def _scatter(fit: Fit, name: str) -> Plate:
         name,
         f"Figure 1. People's responses in {fit.name} against mgl's confidence",
         "A point for each form. Those that mgl does not offer score 0.",
-        figures.ratings(forms.with_columns(panel="model")),
+        plots.ratings(forms.with_columns(panel="model")),
         f"Mean ratings rise with confidence: {PUBLISHED_FIT}.",
     )
 

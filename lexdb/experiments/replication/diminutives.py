@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from lexdb.experiments import figures
+from lexdb.experiments.figures import plots
 from lexdb.experiments.replication import diminutive_wugs, published
 from lexdb.experiments.replication.published import (
     C45,
@@ -179,7 +179,7 @@ def _table_5(rows: pl.DataFrame) -> Iterator[Table | Plate]:
         panel="model", label="suffix", estimate="accuracy", axis=pl.lit("Class accuracy")
     )
     yield Plate(
-        "table-5-figure", "Table 5 as a figure", "With Wilson intervals.", figures.intervals(dots)
+        "table-5-figure", "Table 5 as a figure", "With Wilson intervals.", plots.intervals(dots)
     )
 
 
@@ -198,7 +198,7 @@ def _confusions(predictions: pl.DataFrame) -> Plate:
         .len("items")
     )
     caption = "Counts of nouns over the ten folds, shaded as shares of each row."
-    return Plate("confusions", "Which suffixes are confused", caption, figures.confusions(rows))
+    return Plate("confusions", "Which suffixes are confused", caption, plots.confusions(rows))
 
 
 def _paired(wins: int, losses: int, items: int) -> tuple[float, float, float]:

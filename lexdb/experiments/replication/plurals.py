@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 
 import polars as pl
 
-from lexdb.experiments import figures, grid_analysis
+from lexdb.experiments import grid_analysis
+from lexdb.experiments.figures import plots
 from lexdb.experiments.grid_analysis import Grid
 from lexdb.experiments.replication import published
 from lexdb.experiments.replication.plural_findings import SEVERAL_SYLLABLES, Task, findings
@@ -115,7 +116,7 @@ def _differences(tasks: list[Task]) -> Plate:
         "Table 1 as differences",
         "Each value against its setting's first. The published differences are between means "
         "that were rounded to three decimals.",
-        figures.effects(rows),
+        plots.effects(rows),
     )
 
 
@@ -125,7 +126,7 @@ def _figure_1(gain_ratios: pl.DataFrame, examples: pl.DataFrame) -> Iterator[Tab
         "Figure 1. Three representations, with their gain ratios",
         "Two syllables, stress and the final grapheme, with categorical labels and empty padding. "
         "Syllable 1 is the last.",
-        figures.gain_ratios(gain_ratios.with_columns(panel="alignment")),
+        plots.gain_ratios(gain_ratios.with_columns(panel="alignment")),
         "The figure shows these representations of hond, zandstorm and kapitein. The text expects "
         "the features of the last syllable to be more informative than those before it.",
     )
@@ -161,7 +162,7 @@ def _figure_2(tasks: list[Task]) -> Iterator[Table | Plate]:
         "Figure 2. Accuracy by the number of syllables",
         "Boxes span the quartiles, and whiskers reach the last config within 1.5 times that span. "
         "With one syllable many votes are ties, which paper accuracy counts as right.",
-        figures.box(
+        plots.box(
             _panels(tasks, boxes).sort("group", maintain_order=True), "syllables", "accuracy"
         ),
         "In all three tasks the low outliers, down to 50%, are one-syllable configs, "
@@ -204,7 +205,7 @@ def _figure_3(tasks: list[Task]) -> Plate:
         "figure-3",
         "Figure 3. Mean accuracy by k, decay and metric",
         "Among the configs with two to four syllables.",
-        figures.k_curves(rows, "accuracy"),
+        plots.k_curves(rows, "accuracy"),
         "On the lexicon, MVDM peaks at k = 3 and overlap at k = 1. Both then decline, less steeply "
         "with inverse distance decay. On pseudo-words, MVDM levels off from about k = 5.",
     )

@@ -13,7 +13,7 @@ import polars as pl
 from matplotlib.figure import Figure
 
 from lexdb import __version__
-from lexdb.experiments.figure_style import render
+from lexdb.experiments.figures.style import render
 
 Verdict = Literal["holds", "leans that way", "leans against", "does not hold", "not testable"]
 PAGE = "report.html"

@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexdb.experiments.outside import OUTSIDE
+from lexdb.experiments.evaluation.outside import OUTSIDE
 from lexdb.experiments.statistics import Floats, holm
 from lexdb.learners.declaration import as_typed
 from lexdb.store.runs import Run

@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexdb.experiments.answers import Answers
-from lexdb.experiments.participants import Halves, wug_tests
+from lexdb.experiments.evaluation.answers import Answers
+from lexdb.experiments.evaluation.participants import Halves, wug_tests
 from lexdb.experiments.scoring import HALF
 from lexdb.experiments.statistics import Floats, correlations, ratio, wilson
 from lexdb.responses import UNREADABLE, WUG, averaged, favourite, kinds

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
-from lexdb.experiments.figure_style import (
+from lexdb.experiments.figures.style import (
     COLOURS,
     COLUMN,
     GREY,

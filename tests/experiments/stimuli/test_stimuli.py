@@ -6,7 +6,7 @@ import pytest
 
 import lexdb
 from lexdb.errors import LexdbError
-from lexdb.experiments.stimuli_pool import measured
+from lexdb.experiments.stimuli.pool import measured
 from lexdb.formats import builtin
 
 

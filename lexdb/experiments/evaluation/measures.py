@@ -8,9 +8,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexdb.errors import LexdbError
-from lexdb.experiments.answers import Answers
-from lexdb.experiments.comparison import Model
-from lexdb.experiments.evaluation import FORM, Judgments
+from lexdb.experiments.evaluation.answers import Answers
+from lexdb.experiments.evaluation.comparison import Model
+from lexdb.experiments.evaluation.judgments import FORM, Judgments
 from lexdb.experiments.statistics import Floats, Z, jackknife, ratio, sign_test, weighted_r, wilson
 from lexdb.lexicon import Lexicon
 from lexdb.responses import WUG

@@ -1,0 +1,1 @@
+"""Setting runs against people's responses, and against each other."""

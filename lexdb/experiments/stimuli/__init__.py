@@ -1,0 +1,1 @@
+"""Making nonce words, and choosing among them."""
