@@ -10,7 +10,6 @@ import polars as pl
 from lexdb import spelling
 from lexdb.errors import LexdbError
 from lexdb.lexicon import Lexicon, complete
-from lexdb.phonology.inventory import one_of
 
 MAX_WORD_LENGTH = 200
 TYPED_WORD = re.compile(r"(?:(?P<spelled>[^/]+)=)?/(?P<sounds>.*)/")
@@ -51,7 +50,7 @@ def _resolve(lexicon: Lexicon, word: str) -> pl.DataFrame:
     if base:
         stored = pl.col("base")
         if not set(base) & set(inventory.marks):
-            stored = stored.str.replace_all(one_of(inventory.marks), "")
+            stored = inventory.bare(stored)
         known = known.filter(stored == base.replace(" ", ""))
     if not known.is_empty():
         return known

@@ -5,7 +5,7 @@ from collections import Counter
 import polars as pl
 
 from lexdb.phonology.changes import KEEP, STRETCH, ending, transformation
-from lexdb.phonology.inventory import Inventory, one_of
+from lexdb.phonology.inventory import Inventory
 
 NO_ENDING = "∅"
 SHARED_BY, LONGEST_SHARED = 0.8, 3  # the share of bases, and the segments, of a base's own ending
@@ -14,7 +14,7 @@ SHARED_BY, LONGEST_SHARED = 0.8, 3  # the share of bases, and the segments, of a
 def affixes(entries: pl.DataFrame, inventory: Inventory) -> pl.Series:
     """The endings. Where words change more at the start, those without one have their new start."""
     classes = _endings(entries, inventory)
-    words = entries.select(pl.col("base", "derived").str.replace_all(one_of(inventory.marks), ""))
+    words = entries.select(inventory.bare(pl.col("base", "derived")))
     first, last = (
         (words["base"].str.slice(at, 1) != words["derived"].str.slice(at, 1)) for at in (0, -1)
     )

@@ -13,7 +13,7 @@ from lexdb.learners.declaration import Config
 from lexdb.learners.encoding import ALL_COLUMNS, ENCODING, NO_COLUMNS, SYLLABLE_PARTS
 from lexdb.lexicon import Lexicon
 from lexdb.phonology.changes import STRETCH
-from lexdb.phonology.inventory import Inventory, one_of
+from lexdb.phonology.inventory import Inventory
 from lexdb.phonology.syllables import constituents
 
 POINTER = ">"  # delta padding writes one per syllable that a value is borrowed over
@@ -184,7 +184,7 @@ def _letter(edge: str) -> pl.Expr:
 
 
 def _sounds(inventory: Inventory, edge: str, length: int) -> pl.Expr:
-    base = pl.col("base").str.replace_all(one_of(inventory.marks), "").str
+    base = inventory.bare(pl.col("base")).str
     return base.tail(length) if edge == "final" else base.head(length)
 
 

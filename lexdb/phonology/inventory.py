@@ -92,6 +92,10 @@ class Inventory:
             symbols = (segment.symbol for segment in self.segments)
             raise LexdbError(f"In /{text}/: {unknown('segment', error.args[0], symbols)}") from None
 
+    def bare(self, words: pl.Expr) -> pl.Expr:
+        """Packed words without their stress marks."""
+        return words.str.replace_all(one_of(self.marks), "")
+
     def _texts(self, ipa: bool) -> dict[str, str]:
         texts = {code: (ipa and s.ipa) or s.symbol for code, s in self.by_code.items()}
         texts[" "] = "." if ipa or "-" in self.by_code else "-"

@@ -45,7 +45,7 @@ def syllabifier(inventory: Inventory, words: pl.Series) -> Callable[[str], str]:
 
 def constituents(syllable: pl.Expr, inventory: Inventory) -> pl.Expr:
     """A struct of each packed syllable's onset, nucleus, coda and stress (the primary one)."""
-    bare = syllable.str.replace_all(one_of(inventory.marks), "")
+    bare = inventory.bare(syllable)
     parts = f"^(?<onset>.*?)(?<nucleus>{one_of(inventory.vowels)}|$)(?<coda>.*)$"
     stressed = syllable.str.contains(one_of(inventory.codes("stress")))
     return bare.str.extract_groups(parts).struct.with_fields(stressed.alias("stress"))

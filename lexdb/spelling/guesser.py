@@ -47,7 +47,7 @@ class Guesser:
         )
         self.words = words.select(
             spelling=self._plain(pl.col("base_spelling")),
-            bare=pl.col("base").str.replace_all(one_of(self.inventory.marks), ""),
+            bare=self.inventory.bare(pl.col("base")),
             sounds=sounds,
         )
 

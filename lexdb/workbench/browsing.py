@@ -10,7 +10,6 @@ import polars as pl
 from lexdb.errors import LexdbError
 from lexdb.formats import builtin
 from lexdb.lexicon import Lexicon
-from lexdb.phonology.inventory import one_of
 from lexdb.store import lexicons
 from lexdb.store.frames import literal
 from lexdb.words import resolve
@@ -295,7 +294,7 @@ def _sounding(lexicon: Lexicon, transcription: str) -> pl.DataFrame:
     inventory = lexicon.inventory
     sounds, bases = inventory.parse(transcription).replace(" ", ""), lexicon.entries["base"]
     if not set(sounds) & set(inventory.marks):
-        bases = bases.str.replace_all(one_of(inventory.marks), "")
+        bases = inventory.bare(bases)
     found = bases.str.contains(sounds, literal=True)
     return _readable(lexicon).filter(found).sort(bases.filter(found) != sounds, maintain_order=True)
 
