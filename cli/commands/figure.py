@@ -46,6 +46,7 @@ def figure(
     where: Annotated[
         str | None, typer.Option(help="An SQL condition, as for analyze, evaluate or compare.")
     ] = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Overwrite the file.")] = False,
     db: Db = None,
 ) -> None:
     """Draw a figure for a paper, as PDF, SVG or PNG."""
@@ -54,6 +55,7 @@ def figure(
         kind,
         *runs,
         out=out,
+        replace=replace,
         test=test,
         config=config,
         feature=feature,

@@ -104,7 +104,8 @@ def _wugs(rows: pl.DataFrame, sounds: Sounds, problems: Problems) -> pl.DataFram
             problems.found.setdefault(str(error), []).extend(lines)
             whole = stressed = ""
         bases.append(stressed or None)
-        guessed.append(not sounded or (stressed != whole and " " in whole))
+        filled_in = not sounded or (stressed != whole and " " in whole)
+        guessed.append(filled_in and spelling.needs_guesses(lexicon))
     wugs = wugs.select("item", base=pl.Series(bases, dtype=pl.String), guessed=pl.Series(guessed))
     rows = rows.drop("base").join(wugs.explode("item"), on="item", maintain_order="left")
     same = (base.str.replace_all(" ", ""), "base_spelling")
@@ -125,9 +126,10 @@ def _forms(rows: pl.DataFrame, sounds: Sounds, problems: Problems) -> pl.DataFra
     rows = rows.with_columns(pl.col("base").str.replace_all(" ", ""))
     words = rows.select("base", "base_spelling", "form", "form_spelling").iter_rows()
     forms = pl.Series([transcribed(*each) for each in words], dtype=pl.String)
-    rows = rows.with_columns(
-        form=forms, form_guessed=pl.col("form").is_null() & forms.is_not_null()
-    )
+    guessed = rows["form"].is_null() & forms.is_not_null()
+    if guessed.any():
+        guessed &= spelling.needs_guesses(sounds.lexicon)
+    rows = rows.with_columns(form=forms, form_guessed=guessed)
     unreadable = pl.col("form").is_null() & pl.col("class").is_null()
     if lines := rows.filter(unreadable)[LINE].to_list():
         problems.note(f"the responses on {places(lines)} are no words: kept, but not counted.")

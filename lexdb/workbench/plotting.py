@@ -32,7 +32,12 @@ class Plotting(Analyzing):
     """Figures."""
 
     def figure(
-        self, kind: str, *runs: str, out: str | PathLike[str] | None = None, **options: object
+        self,
+        kind: str,
+        *runs: str,
+        out: str | PathLike[str] | None = None,
+        replace: bool = False,
+        **options: object,
     ) -> "Figure":
         """A matplotlib figure of one or more runs, also saved if `out` is a PDF, SVG or PNG.
 
@@ -55,7 +60,7 @@ class Plotting(Analyzing):
             from lexdb.experiments.figures.style import render
             from lexdb.formats.files import writing
 
-            with writing(Path(out), replace=True) as [draft]:
+            with writing(Path(out), replace=replace) as [draft]:
                 draft.write_bytes(render(figure, format_))
         return figure
 

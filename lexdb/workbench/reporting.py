@@ -1,9 +1,7 @@
 """Replicating the two papers: which runs they need, and what the report reads from those."""
 
-import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
-from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from threading import Event
@@ -12,7 +10,6 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from lexdb.errors import LexdbError, unknown
-from lexdb.workbench.core import log
 from lexdb.workbench.plotting import Plotting
 from lexdb.workbench.rules import Rules
 from lexdb.workbench.running import Progress
@@ -62,11 +59,7 @@ class Reporting(Plotting, Rules):
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise LexdbError(f"Cannot make the folder {out}: {error.strerror}.") from None
-        before = set(self.runs().filter(status="finished")["run"])
-        with _without_notes_of_reuse():
-            parts = _side_by_side(studies, progress)
-        names = {name for part in parts for name in part.commands}
-        log.info("Made %d runs and reused %d.", len(names - before), len(names & before))
+        parts = _side_by_side(studies, progress)
         files = report.contents(parts)
         with writing(*(folder / name for name in files), replace=True) as drafts:
             for draft, content in zip(drafts, files.values(), strict=True):
@@ -94,17 +87,3 @@ def _side_by_side(studies: Sequence["Study"], progress: Progress) -> list["Chapt
         finally:
             stop.set()
     return [future.result() for future in futures]
-
-
-@contextmanager
-def _without_notes_of_reuse() -> Iterator[None]:
-    """One line for all of the runs says enough."""
-
-    def wanted(record: logging.LogRecord) -> bool:
-        return not record.getMessage().startswith("Reusing")
-
-    log.addFilter(wanted)
-    try:
-        yield
-    finally:
-        log.removeFilter(wanted)

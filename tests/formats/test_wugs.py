@@ -161,3 +161,14 @@ def test_the_built_in_wugs_are_orders_and_not_ratings():
     assert responses["rating"].count() == responses["participant"].count() == 0
     ranked = responses.filter(test="kruskal-wallis")
     assert ranked.n_unique(["item", "rank"]) == len(ranked)
+
+
+def test_nothing_is_a_guess_where_words_are_read_as_written(bench):
+    bases = ["pata", "kito", "tupi", "kapu", "poti", "taki"]
+    derived = [f"{base}k" for base in bases]
+    pairs = {"base": bases, "derived": derived, "base_spelling": bases, "derived_spelling": derived}
+    bench.import_(pl.DataFrame(pairs), name="plain")
+    source = pl.DataFrame({"wug": ["tapo"], "response": ["tapok"]})
+    wug_set, tables = wugs.read(source, "w", bench.lexicon("plain"), Options())
+    assert wug_set.entries.select("base_spelling", "guessed").rows() == [("tapo", False)]
+    assert tables["responses"].select("form", "form_guessed").rows() == [("tapok", False)]

@@ -184,7 +184,7 @@ def _agreement(part: Part) -> Iterator[pl.DataFrame]:
             "class_high": high,
             "form_agreement": np.where(has_forms, form_right.mean(axis=1), np.nan),
             "paper_agreement": probable,
-            "baseline": max(commonest) / len(items),
+            "best_constant": max(commonest) / len(items),
             "ceiling": people.agreement_ceiling,
         }
     )

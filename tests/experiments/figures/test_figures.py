@@ -96,7 +96,10 @@ def test_the_command_writes_each_format(runs, cli, tmp_path):
     assert cli(*draw).code == 0
     pdf = (tmp_path / "confusions.pdf").read_bytes()
     assert pdf.startswith(b"%PDF") and b"/FontFile2" in pdf and b"/Type3" not in pdf
-    assert cli(*draw, "--out", "a.PNG").code == 0
+    (tmp_path / "a.PNG").write_text("mine")
+    assert "--replace" in cli(*draw, "--out", "a.PNG").err
+    assert (tmp_path / "a.PNG").read_text() == "mine"
+    assert cli(*draw, "--out", "a.PNG", "--replace").code == 0
     assert (tmp_path / "a.PNG").read_bytes().startswith(b"\x89PNG")
 
 

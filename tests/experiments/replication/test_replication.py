@@ -132,7 +132,7 @@ def test_a_second_call_reuses_the_runs(replicated, cli, tmp_path):
     again = cli(
         "replicate", "diminutives", "--diminutive-lexicon", MARKUP, *wugs, "--db", bench.store.path
     )
-    assert again.code == 0 and "Made 0 runs" in again.err
+    assert again.code == 0 and "Reusing the run" in again.err
     assert f"({MARKUP} $x$)" in again.out and "plurals" not in again.out
     assert bench.runs().equals(before)
     assert (tmp_path / "replication" / "report.html").exists()
