@@ -5,6 +5,7 @@ from pytest import approx
 from scipy import stats
 
 from lexdb.experiments import statistics
+from lexdb.experiments.evaluation.judgments import Judgments
 from lexdb.experiments.evaluation.participants import Halves, wug_tests
 from lexdb.responses import RESPONSES, averaged
 
@@ -104,3 +105,19 @@ def test_the_ceiling_is_what_the_true_model_reaches():
     ceiling = Halves.of(responses, "rating", forms).ceiling(np.ones(len(forms), bool))
     assert ceiling == approx(stats.pearsonr(truth.ravel(), forms["human"]).statistic, abs=0.04)
     assert Halves.of(responses.with_columns(participant=None), "rating", forms) is None
+
+
+def test_halves_agree_on_the_first_rank_and_not_on_the_last():
+    ranks = rated(np.array([[[1, 1], [2, 3], [3, 2]]], float))
+    ranks = ranks.with_columns(rank="rating", rating="rank")
+    assert Judgments(ranks, "rank").agreement_ceiling("form") == 1
+
+
+@pytest.mark.parametrize("kind", ["rating", "production"])
+def test_halves_can_agree_on_the_class_but_not_on_the_form(kind):
+    rows = rated(np.array([[[7, 1], [2, 2], [1, 7]]], float))
+    rows = rows.with_columns((pl.col("rating") == 2).cast(pl.String).alias("class"), matches="form")
+    if kind == "production":
+        rows = rows.with_columns(count="rating", rating="count")
+    people = Judgments(rows, kind)
+    assert (people.agreement_ceiling("class"), people.agreement_ceiling("form")) == (1, 0)

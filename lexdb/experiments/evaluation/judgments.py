@@ -79,9 +79,13 @@ class Judgments:
     def ceiling(self, part: NDArray[np.bool_]) -> float:
         return self.halves.ceiling(part) if self.halves else np.nan
 
-    @property
-    def agreement_ceiling(self) -> float:
-        return self.halves.agreement(self.forms["item"]) if self.halves else np.nan
+    def agreement_ceiling(self, answer: str) -> float:
+        """How often two halves of the participants favour the same form, or the same class."""
+        answers = self.forms.with_row_index("place").select(
+            "item", answer="class" if answer == "class" else "place"
+        )
+        pool = np.add if self.kind == "production" else np.fmax
+        return self.halves.agreement(answers, pool) if self.halves else np.nan
 
 
 @dataclass(frozen=True)
@@ -185,7 +189,7 @@ def _agreement(part: Part) -> Iterator[pl.DataFrame]:
             "form_agreement": np.where(has_forms, form_right.mean(axis=1), np.nan),
             "paper_agreement": probable,
             "best_constant": max(commonest) / len(items),
-            "ceiling": people.agreement_ceiling,
+            "ceiling": people.agreement_ceiling("class"),
         }
     )
 

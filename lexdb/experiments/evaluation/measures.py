@@ -136,7 +136,7 @@ class Agreement(Accuracy):
 
     @property
     def ceiling(self) -> float:
-        return self.people.agreement_ceiling
+        return self.people.agreement_ceiling(self._answer)
 
     def model(self, run: Run, folds: NDArray[np.int64]) -> Model:
         answers = self.answers[run.name]

@@ -28,7 +28,7 @@ WUG_TESTS = pl.Schema(
 
 @dataclass(frozen=True)
 class Halves:
-    """Each form's figure in two halves of the participants, for many random splits."""
+    """How well two halves of the participants like each form, for many random splits."""
 
     first: Floats
     second: Floats
@@ -42,7 +42,7 @@ class Halves:
             return None
         cells = (rows["participant"].rank("dense").to_numpy() - 1, rows["place"].to_numpy())
         sums, counts = np.zeros((2, people, len(forms)))
-        np.add.at(sums, cells, rows["value"].to_numpy())
+        np.add.at(sums, cells, rows["value"].to_numpy() * (-1 if kind == "rank" else 1))
         np.add.at(counts, cells, 1)
         if kind == "production" and rows["count"].is_not_null().any():
             wug = forms["item"].rank("dense").to_numpy() - 1
@@ -60,12 +60,18 @@ class Halves:
         r = max(float(np.nanmean(rs)), 0)
         return float(np.sqrt(2 * r / (1 + r)))  # Spearman and Brown's step up from half the people
 
-    def agreement(self, items: pl.Series) -> float:
-        """How often the form that one half favours is a favourite of the other half."""
+    def agreement(self, answers: pl.DataFrame, pool: np.ufunc) -> float:
+        """How often the answer that one half favours is a favourite of the other half.
+
+        `answers` has each form's `item` and `answer`. `pool` joins the forms of one answer.
+        """
         shares = []
-        for places in items.to_frame().with_row_index().group_by("item").agg("index")["index"]:
+        for _, wug in (
+            answers.with_row_index("place").sort("answer").group_by("item", maintain_order=True)
+        ):
+            places, starts = wug["place"].to_numpy(), wug["answer"].arg_unique().to_list()
             first, second = (
-                np.nan_to_num(half[:, places.to_numpy()], nan=-np.inf)
+                np.nan_to_num(pool.reduceat(half[:, places], starts, axis=1), nan=-np.inf)
                 for half in (self.first, self.second)
             )
             ours, theirs = (half == half.max(axis=1, keepdims=True) for half in (first, second))
