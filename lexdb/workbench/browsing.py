@@ -292,11 +292,13 @@ def _spelled(lexicon: Lexicon, text: str) -> pl.DataFrame:
 
 def _sounding(lexicon: Lexicon, transcription: str) -> pl.DataFrame:
     inventory = lexicon.inventory
-    sounds, bases = inventory.parse(transcription).replace(" ", ""), lexicon.entries["base"]
+    sounds, bases = inventory.parse(transcription).replace(" ", ""), pl.col("base")
     if not set(sounds) & set(inventory.marks):
         bases = inventory.bare(bases)
-    found = bases.str.contains(sounds, literal=True)
-    return _readable(lexicon).filter(found).sort(bases.filter(found) != sounds, maintain_order=True)
+    found, inexact = lexicon.entries.select(
+        found=bases.str.contains(sounds, literal=True), inexact=bases != sounds
+    )
+    return _readable(lexicon).filter(found).sort(inexact.filter(found), maintain_order=True)
 
 
 def _matrix(cells: pl.DataFrame, corner: str, absent: float) -> pl.DataFrame:

@@ -1,17 +1,18 @@
 import asyncio
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from importlib.resources import files
 
 import polars as pl
 import pytest
 from textual import events
 from textual.keys import _character_to_key as key_of
+from textual.pilot import WaitForScreenTimeout
 
 import lexdb
 from lexdb.tui.app import WATCH_SECONDS, Lexdb
 
-HANG = 600  # seconds, after which a test that would never end fails
+HANG = 120  # seconds, after which a test that would never end fails
 
 
 class User:
@@ -53,15 +54,18 @@ class User:
     async def _settled(self):
         """Wait until all messages are handled and all answers drawn, however long that takes."""
         quiet = 0
-        while quiet < 2:
-            await self.pilot._wait_for_screen(HANG)
-            drawn = asyncio.Event()
-            self.app.screen.call_after_refresh(drawn.set)
-            await asyncio.wait_for(drawn.wait(), HANG)
-            working = [w for w in self.app.workers if not w.is_finished and w.group != self.endless]
-            quiet = 0 if working else quiet + 1
-            async with asyncio.timeout(HANG):
-                while not all(worker.is_finished for worker in working):
+        async with asyncio.timeout(HANG):
+            while quiet < 2:
+                # A widget that is removed meanwhile never answers, so ask again after a while.
+                with suppress(TimeoutError, WaitForScreenTimeout):
+                    await self.pilot._wait_for_screen(1)
+                    drawn = asyncio.Event()
+                    self.app.screen.call_after_refresh(drawn.set)
+                    await asyncio.wait_for(drawn.wait(), 1)
+                    quiet += 1
+                # Asked afresh: a worker cancelled before it starts leaves without ever finishing.
+                while any(not w.is_finished and w.group != self.endless for w in self.app.workers):
+                    quiet = 0
                     await asyncio.sleep(0.01)
 
     def click(self, text, times=1):
