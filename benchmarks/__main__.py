@@ -34,7 +34,7 @@ def _cells(row: Row) -> list[str]:
     ratio = ""
     if row.peer_seconds:
         faster = row.peer_seconds / row.seconds
-        ratio = f"{faster:,.1f}× faster" if faster > 1 else f"{1 / faster:.1f}× as long"
+        ratio = f"{faster:,.1f}× faster" if faster > 1.05 else f"{1 / faster:.1f}× as long"
     peer = f"{row.peer}: {_seconds(row.peer_seconds)}" if row.peer else ""
     return [row.work, _seconds(row.seconds), peer, ratio, row.target, row.note]
 

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from itertools import takewhile
 from typing import Any
 
 import polars as pl
@@ -18,6 +19,7 @@ from lexdb.learners.job import Job
 Tables = dict[str, pl.DataFrame]
 Submit = Callable[[Unit], Future[Tables]]
 
+AHEAD = 4  # finished units that may wait for the writer, which bounds memory
 MAX_THREADS = 16  # each holds a unit in memory, and one writer cannot keep up with more
 
 
@@ -58,8 +60,8 @@ def compute(plan: Plan, unit: Unit, threads: int = 1) -> Tables:
 @contextmanager
 def computing(
     plan: Plan, units: list[Unit], scheduler: str | None, waiting: Callable[[], None]
-) -> Iterator[Iterator[tuple[Unit, Tables]]]:
-    """Start at once, and give each unit with its rows, in order. Only a few are computed ahead."""
+) -> Iterator[Iterator[list[tuple[Unit, Tables]]]]:
+    """Start at once, and give the units with their rows in order, as many at a time as are ready."""
     pool = _cluster(plan, scheduler) if scheduler else _threads(plan, len(units))
     with pool as (submit, ahead):
         queue, pending = deque(units), deque[tuple[Unit, Future[Tables]]]()
@@ -68,13 +70,15 @@ def computing(
             while queue and len(pending) < ahead():
                 pending.append((queue[0], submit(queue.popleft())))
 
-        def results() -> Iterator[tuple[Unit, Tables]]:
+        def results() -> Iterator[list[tuple[Unit, Tables]]]:
             while pending:
-                unit, future = pending.popleft()
-                while not wait([future], timeout=0.1).done:
+                while not wait([pending[0][1]], timeout=0.1).done:
                     waiting()
+                ready = list(takewhile(lambda each: each[1].done(), pending))
+                for _ in ready:
+                    pending.popleft()
                 keep_busy()
-                yield unit, future.result()
+                yield [(unit, future.result()) for unit, future in ready]
 
         keep_busy()
         yield results()
@@ -86,7 +90,10 @@ def _threads(plan: Plan, units: int) -> Iterator[tuple[Submit, Callable[[], int]
     workers = max(min(cores(), units), 1)
     pool = ThreadPoolExecutor(workers)
     try:
-        yield lambda unit: pool.submit(compute, plan, unit, cores() // workers), lambda: workers + 2
+        yield (
+            lambda unit: pool.submit(compute, plan, unit, cores() // workers),
+            lambda: workers + AHEAD,
+        )
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
@@ -115,5 +122,5 @@ def _cluster(plan: Plan, scheduler: str) -> Iterator[tuple[Submit, Callable[[], 
         executor = client.get_executor(pure=False)
         yield (
             lambda unit: executor.submit(compute, shared, unit),
-            lambda: min(sum(client.nthreads().values()), 64) + 2,
+            lambda: min(sum(client.nthreads().values()), 64) + AHEAD,
         )

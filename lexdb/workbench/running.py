@@ -112,11 +112,13 @@ class Running(Core):
         remaining = [unit for unit in plan.units if unit.number not in done]
         with computing(plan, remaining, scheduler, report) as results:
             run = run or self._begin(plan, record, name, replace)
-            for unit, tables in results:
-                with self.store.writing(waiting=report) as connection:
-                    runs.save_unit(connection, run, unit.number, tables)
-                done.add(unit.number)
-                report()
+            for ready in results:
+                with self.store.writing(waiting=report):  # one opening; a transaction for each
+                    for unit, tables in ready:
+                        with self.store.writing() as connection:
+                            runs.save_unit(connection, run, unit.number, tables)
+                        done.add(unit.number)
+                        report()
         return run.name
 
     def _check_room(self, plan: "Plan") -> None:
