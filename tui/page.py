@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import polars as pl
 from rich.text import Text
 from textual.containers import Container
+from textual.css.query import NoMatches
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -100,7 +101,8 @@ class Worked(Container):
             except (Exception, pl.exceptions.PanicException) as error:  # not even a bug ends us
                 expected = isinstance(error, LexdbError)
                 text = reworded(str(error)) if expected else f"Unexpected: {error!r}"
-                fail(text) if fail else say(text, True)
+                with suppress(NoMatches):  # the app is closing, and its widgets are gone
+                    fail(text) if fail else say(text, True)
             finally:
                 answer.cancel()
 
