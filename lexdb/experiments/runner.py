@@ -61,7 +61,7 @@ def compute(plan: Plan, unit: Unit, threads: int = 1) -> Tables:
 def computing(
     plan: Plan, units: list[Unit], scheduler: str | None, waiting: Callable[[], None]
 ) -> Iterator[Iterator[list[tuple[Unit, Tables]]]]:
-    """Start at once, and give the units with their rows in order, as many at a time as are ready."""
+    """Start at once, and give the units with their rows in order, in lists of those ready."""
     pool = _cluster(plan, scheduler) if scheduler else _threads(plan, len(units))
     with pool as (submit, ahead):
         queue, pending = deque(units), deque[tuple[Unit, Future[Tables]]]()
