@@ -3,9 +3,10 @@ BIN := .venv/bin
 
 .PHONY: demo install test lint reference benchmark
 
-demo: install  ## Replicate both papers on the built-in data
+demo: install  ## Run both papers' learners on the built-in data, then replicate the papers
+	$(BIN)/lexdb run mbl nl-plural --holdout 0.05
+	$(BIN)/lexdb run mgl nl-diminutive --holdout 0.1
 	$(BIN)/lexdb replicate
-	$(BIN)/lexdb rules nl-diminutive bloem
 
 install: .venv/installed
 
