@@ -1,10 +1,11 @@
 """Finding the sites of one pair: the cheapest way to keep some segments and change the rest."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from lexdb.phonology.changes import Change, Pair, Place, Site
+from lexdb.phonology.changes import Change, Place, Site
 from lexdb.phonology.inventory import Inventory
 
 # Costs are in nats, so that they can be set against how often a lexicon has a site.
@@ -125,33 +126,17 @@ class SiteFinder:
         return not kept or (stray_vowel and any(site.removed for site in sites))
 
 
-def anchored_at_edges(change: Change, pairs: Sequence[Pair]) -> Change:
-    """The change, with no infix that one and the same segment always parts from an edge.
+def site_shares(changes: Iterable[tuple[Change, float]], total: int) -> dict[Site, float]:
+    """The share of the pairs that have each site, less one, so that no pair vouches for itself.
 
-    If only words with an m have the i of mti to miti, that is the prefix `m→mi…`.
+    A pair that replaces something at an edge also counts for its mere removal.
     """
-    if all(site.removed for site in change.inner):
-        return change
-    start, inner, end = change.start, list(change.inner), change.end
-    first, last = bool(start.text), len(change.sites) - 1 - bool(end.text)
-    before, after = set(), set()
-    for base, form in pairs:
-        positions = change.positions(base, form)
-        assert positions is not None
-        if inner[0].inserted == base[positions[first] :][:1]:  # it only lengthens a segment
-            return change
-        before.add(base[len(start.removed) : positions[first]])
-        after.add(base[positions[last] : len(base) - len(end.removed)])
-    if not inner[-1].removed and (kept := _only_segment(after)):
-        end = Site("end", kept + end.removed, inner.pop().inserted + kept + end.inserted)
-    elif not inner[0].removed and (kept := _only_segment(before)):
-        start = Site("start", start.removed + kept, start.inserted + kept + inner.pop(0).inserted)
-    return Change(tuple(site for site in (start, *inner, end) if site.text))
-
-
-def _only_segment(stretches: set[str]) -> str:
-    stretch, *others = stretches
-    return "" if others or len(stretch) != 1 else stretch
+    counts: dict[Site, float] = defaultdict(float)
+    for change, count in changes:
+        removals = (edge._replace(inserted="") for edge in (change.start, change.end))
+        for site in {*change.sites, *removals}:
+            counts[site] += count
+    return {site: (count - 1) / total for site, count in counts.items() if count > 1}
 
 
 def _shared(first: str, second: str) -> int:

@@ -8,6 +8,7 @@ import unicodedata
 from lexdb.phonology.inventory import Inventory
 
 SPACE = "_"
+VOWELS = "aeiouyæøœıəɛɔαεηιουωаеиоуыэюяієაეიოუաեէըիոօ"  # Latin, Greek, Cyrillic, Georgian, Armenian
 # The notation of changes keeps three characters for itself, so these are packed as lookalikes.
 LOOKALIKES = str.maketrans("…·×", "⋯‧✕")
 

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexdb.phonology.changes import Site
+from lexdb.phonology.changes import COPY, Site
 from lexdb.phonology.placement import MOST_PLACEMENTS, Habits, Placer, evidence, novelty
 
 Integers = NDArray[np.int64]
@@ -75,7 +75,9 @@ class _Words:
         if place == "inside" and not removed:
             slots = np.flatnonzero((self._codes > 0) & (np.roll(self._codes, 1) > 0))
         elif place == "inside" and len(removed) == 1:
-            slots = np.flatnonzero(self._codes == ord(removed))
+            slots = np.flatnonzero(
+                self._codes > 0 if removed == COPY else self._codes == ord(removed)
+            )
         elif place == "inside":
             slots = self.slots(site._replace(removed=removed[0]))
         elif place == "end":
@@ -85,7 +87,8 @@ class _Words:
         else:
             slots = self.first[self.last - self.first == len(removed)]
         for step, segment in enumerate(removed):
-            slots = slots[self._codes[slots + step] == ord(segment)]
+            wanted = self._codes[slots - 1] if segment == COPY else ord(segment)
+            slots = slots[self._codes[slots + step] == wanted]
         return slots
 
     def fits(self, habits: Habits, site: Site, slots: Integers) -> NDArray[np.float64]:
@@ -189,8 +192,10 @@ def _made(placers: Sequence[Placer], placed: dict[int, _Placed], words: _Words) 
     for at, sites in zip(
         positions.T, zip(*(each.sites for each in changes), strict=True), strict=True
     ):
-        inserted = pl.Series([site.inserted for site in sites]).gather(places)
-        pieces += [base.slice(pl.Series(done), pl.Series(at - done)), inserted]
+        pieces.append(base.slice(pl.Series(done), pl.Series(at - done)))
+        if (copying := np.array([COPY in site.inserted for site in sites])).any():
+            pieces.append(base.slice(pl.Series(at - 1), pl.Series(copying[places] * at.clip(0, 1))))
+        pieces.append(pl.Series([site.inserted.lstrip(COPY) for site in sites]).gather(places))
         done = at + np.array([len(site.removed) for site in sites])[places]
     pieces.append(base.slice(pl.Series(done)))
     familiarities = [words.familiarities(placers[at], own) for at, own in placed.items()]

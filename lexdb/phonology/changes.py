@@ -2,17 +2,19 @@
 
 It is written as its sites in order, with `…` for each stretch of the word that stays. A site is
 what it inserts, or `removed→inserted`. So hand to hände is `…a→ä…e`, machen to gemacht is
-`ge…en→t`, and go to went, which keeps nothing, is `go→went`.
+`ge…en→t`, and go to went, which keeps nothing, is `go→went`. What a site removes or inserts may
+begin with `≡`, the same segment as the one before the site: kat to katten is `…≡en`.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
-STRETCH, BECOMES, NOTHING = "…", "→", "∅"
-LITERAL = "·"  # stands before a segment that is itself written → or ∅
+STRETCH, BECOMES, NOTHING, SAME = "…", "→", "∅", "≡"
+LITERAL = "·"  # stands before a segment that is itself written as one of the last three
+COPY = "×"  # what a `Site` holds for ≡, since no segment is packed as this
 
 Place = Literal["start", "inside", "end", "whole"]
 Pair = tuple[str, str]
@@ -20,8 +22,8 @@ Pair = tuple[str, str]
 Positions = tuple[int, ...]
 """For each site of a change, how many of the base's segments stand before it."""
 
-_ESCAPES = str.maketrans({sign: LITERAL + sign for sign in (BECOMES, NOTHING)})
-_ARROW = re.compile(f"(?<!{LITERAL}){BECOMES}")
+_ESCAPES = str.maketrans({COPY: SAME} | {sign: LITERAL + sign for sign in (BECOMES, NOTHING, SAME)})
+_ARROW, _SAME = (re.compile(f"(?<!{LITERAL}){sign}") for sign in (BECOMES, SAME))
 
 
 class Site(NamedTuple):
@@ -38,6 +40,18 @@ class Site(NamedTuple):
             return inserted
         return self.removed.translate(_ESCAPES) + BECOMES + (inserted or NOTHING)
 
+    @property
+    def copies(self) -> bool:
+        """Whether it doubles the segment before it, or removes the double."""
+        return COPY in self.removed or COPY in self.inserted
+
+    def spelled_out(self, base: str, at: int) -> "Site":
+        """The site at one position of a base, with the segment in place of any `COPY`."""
+        if not self.copies:
+            return self
+        previous = base[at - 1 : at]
+        return Site(self.place, *(side.replace(COPY, previous) for side in self[1:]))
+
     def positions(self, base: str, earliest: int = 0) -> Iterator[int]:
         """Each position from `earliest` on at which the base has what this site removes.
 
@@ -45,7 +59,12 @@ class Site(NamedTuple):
         of the word, so that arm to ärme has the change of hand to hände.
         """
         place, removed, _ = self
-        if place == "inside" and not removed:
+        if removed.startswith(COPY):
+            for at in range(max(earliest, 1), len(base)):
+                here = base.startswith(base[at - 1] + removed[1:], at)
+                if here and (place == "inside" or at + len(removed) == len(base)):
+                    yield at
+        elif place == "inside" and not removed:
             yield from range(max(earliest, 1), len(base))
         elif place == "inside":
             at = base.find(removed, earliest)
@@ -64,6 +83,11 @@ class Change:
     """What turns a packed base into its derived form. With no sites, it leaves the base alone."""
 
     sites: tuple[Site, ...]
+
+    @staticmethod
+    def of(*sites: Site) -> "Change":
+        """The change with those of the sites that do something."""
+        return Change(tuple(site for site in sites if site.removed or site.inserted))
 
     @staticmethod
     @lru_cache(maxsize=1 << 16)
@@ -101,17 +125,31 @@ class Change:
         """Whether it replaces a whole word, and so applies to no other."""
         return any(site.place == "whole" for site in self.sites)
 
+    @cached_property
+    def copies(self) -> bool:
+        return any(site.copies for site in self.sites)
+
+    def spelled_out(self, base: str, form: str) -> "Change":
+        """The change of one pair, with the segments in place of any `COPY`."""
+        if not self.copies:
+            return self
+        placed = zip(self.sites, self.positions(base, form) or (), strict=True)
+        return Change(tuple(site.spelled_out(base, at) for site, at in placed))
+
     def apply(self, base: str, positions: Sequence[int]) -> str:
         """The form that results when the sites stand at these positions of the base."""
         form, done = "", 0
         for site, at in zip(self.sites, positions, strict=True):
-            form += base[done:at] + site.inserted
+            form += base[done:at] + site.inserted.replace(COPY, base[at - 1 : at])
             done = at + len(site.removed)
         return form + base[done:]
 
     def positions(self, base: str, form: str) -> Positions | None:
         """The leftmost positions at which it turns `base` into `form`; None if it cannot."""
         return _positions(self.sites, base, form, 0, 0)
+
+    def fits(self, base: str, form: str) -> bool:
+        return self.positions(base, form) is not None
 
 
 class Application(NamedTuple):
@@ -122,13 +160,20 @@ class Application(NamedTuple):
     form: str
 
 
+def first_fitting(changes: Iterable[Change], base: str, form: str) -> Change | None:
+    for change in changes:
+        if change.fits(base, form):
+            return change
+    return None
+
+
 def suffixing(suffix: str) -> str:
     """The text of the change that only adds a packed suffix."""
     return STRETCH + suffix.translate(_ESCAPES)
 
 
 def _parse_site(place: Place, text: str) -> Site:
-    *removed, inserted = _ARROW.split(text)
+    *removed, inserted = _ARROW.split(_SAME.sub(COPY, text))
     inserted = "" if inserted == NOTHING else inserted
     return Site(place, "".join(removed).replace(LITERAL, ""), inserted.replace(LITERAL, ""))
 
@@ -143,9 +188,9 @@ def _positions(
     for at in site.positions(base, read):
         if not form.startswith(base[read:at], made):
             break
-        inserted_at = made + at - read
-        if form.startswith(site.inserted, inserted_at):
-            after = at + len(site.removed), inserted_at + len(site.inserted)
+        inserted, inserted_at = site.inserted.replace(COPY, base[at - 1 : at]), made + at - read
+        if form.startswith(inserted, inserted_at):
+            after = at + len(site.removed), inserted_at + len(inserted)
             if (rest := _positions(sites[1:], base, form, *after)) is not None:
                 return (at, *rest)
     return None

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import polars as pl
 
-from lexdb.phonology.alignment import SiteFinder
-from lexdb.phonology.changes import Application, Change, Pair
+from lexdb.phonology.alignment import SiteFinder, site_shares
+from lexdb.phonology.changes import COPY, Application, Change, Pair, first_fitting
 from lexdb.phonology.inventory import Inventory
 from lexdb.phonology.placement import Placer, Weight, surroundings
-from lexdb.phonology.sharing import balance, first_fitting, ranked, site_shares
+from lexdb.phonology.sharing import balance, ranked
 
 EXAMPLES = 20  # pairs that show at which edge a change's inner sites are
 
@@ -41,7 +41,9 @@ class Repertoire:
 
     def known(self, base: str, form: str) -> Change | None:
         """The commonest of these changes that turns the base into the form."""
-        return first_fitting(self._by_balance.get(balance(base, form), ()), base, form)
+        rivals = (self._by_balance.get(key, ()) for key in (balance(base, form), None))
+        fitting = filter(None, (first_fitting(changes, base, form) for changes in rivals))
+        return max(fitting, key=lambda change: self.counts[change.text], default=None)
 
     def applications(self, base: str) -> list[Application]:
         """Every way in which a known change applies to a base, the commonest change first."""
@@ -60,7 +62,7 @@ class Repertoire:
     def placements(self, change: str, base: str) -> list[Application]:
         """The ways in which a change applies to a base, the most usual first."""
         placer = self.placer(change)
-        may_apply = all(site.removed in base for site in placer.change.sites)
+        may_apply = all(site.removed.lstrip(COPY) in base for site in placer.change.sites)
         return placer.applications(base) if may_apply else []
 
     def form(self, change: str, base: str) -> str | None:
@@ -99,10 +101,12 @@ class Repertoire:
         return edges
 
     @cached_property
-    def _by_balance(self) -> dict[int, list[Change]]:
+    def _by_balance(self) -> dict[int | None, list[Change]]:
+        """A change that copies has no one balance."""
         changes = defaultdict(list)
         for text in self.counts:
-            changes[balance(*self._pairs[text][0])].append(Change.parse(text))
+            change = Change.parse(text)
+            changes[None if change.copies else balance(*self._pairs[text][0])].append(change)
         return changes
 
     @cached_property

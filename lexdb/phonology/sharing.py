@@ -1,12 +1,14 @@
 """Giving each pair, of its possible analyses, the change that its lexicon shares most."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from zlib import crc32
 
-from lexdb.phonology.alignment import SiteFinder, anchored_at_edges
-from lexdb.phonology.changes import STRETCH, Change, Pair, Site, suffixing
+from lexdb.phonology.alignment import SiteFinder, site_shares
+from lexdb.phonology.anchoring import anchored
+from lexdb.phonology.changes import STRETCH, Change, Pair, Site, first_fitting, suffixing
+from lexdb.phonology.doubling import with_copies
 from lexdb.phonology.inventory import Inventory
 
 SAMPLED_PER_BALANCE, MOST_SAMPLED = 12, 3000  # pairs that are aligned to learn the usual sites
@@ -40,7 +42,19 @@ def shared_changes(pairs: Sequence[Pair], inventory: Inventory) -> list[str]:
         changes = _settled(Counter(pairs[row] for row in rows), support, finder)
         for row in rows:
             texts[row] = changes[pairs[row]]
+    if joined := anchored(_members(pairs, texts), inventory.vowels):
+        texts = list(map(joined.get, pairs, texts))
+    if copying := with_copies(_members(pairs, texts), inventory):
+        texts = list(map(copying.get, pairs, texts))
     return _with_absorbed_suffix(pairs, texts)
+
+
+def _members(pairs: Sequence[Pair], texts: Sequence[str]) -> dict[str, list[Pair]]:
+    """The pairs of each change, sorted."""
+    members = defaultdict(list)
+    for pair, text in zip(pairs, texts, strict=True):
+        members[text].append(pair)
+    return {text: sorted(own) for text, own in members.items()}
 
 
 def _with_absorbed_suffix(pairs: Sequence[Pair], texts: list[str]) -> list[str]:
@@ -90,7 +104,7 @@ def _proposed(pairs: list[Pair], finder: SiteFinder, splitter: SiteFinder) -> di
     finer = [splitter.change(*pair) for pair in sample] if len(chosen) > 1 else []
     support = {}
     for change in {*chosen, *finer}:
-        fitting = sum(change.positions(*pair) is not None for pair in sample)
+        fitting = sum(change.fits(*pair) for pair in sample)
         votes = FIRST_CHOICE * chosen[change] + OTHER_CHOICE * (fitting - chosen[change])
         support[change.text] = votes * len(pairs) // len(sample)
     return support
@@ -108,18 +122,7 @@ def _settled(pairs: Counter[Pair], counts: Counter[str], finder: SiteFinder) -> 
             counts[change.text] += pairs[pair]
         if [change.text for change in known if change.text in counts] == list(ranked(counts)):
             break
-    members = defaultdict(list)
-    for pair, text in changes.items():
-        members[text].append(pair)
-    anchored = {text: anchored_at_edges(Change.parse(text), own) for text, own in members.items()}
-    return {pair: anchored[text].text for pair, text in changes.items()}
-
-
-def first_fitting(changes: Iterable[Change], base: str, form: str) -> Change | None:
-    for change in changes:
-        if change.positions(base, form) is not None:
-            return change
-    return None
+    return changes
 
 
 def _spread(pairs: list[Pair]) -> list[Pair]:
@@ -128,19 +131,6 @@ def _spread(pairs: list[Pair]) -> list[Pair]:
 
 def ranked(counts: Mapping[str, int]) -> dict[str, int]:
     return dict(sorted(counts.items(), key=lambda each: (-each[1], len(each[0]), each[0])))
-
-
-def site_shares(changes: Iterable[tuple[Change, float]], total: int) -> dict[Site, float]:
-    """The share of the pairs that have each site, less one, so that no pair vouches for itself.
-
-    A pair that replaces something at an edge also counts for its mere removal.
-    """
-    counts: dict[Site, float] = defaultdict(float)
-    for change, count in changes:
-        removals = (edge._replace(inserted="") for edge in (change.start, change.end))
-        for site in {*change.sites, *removals}:
-            counts[site] += count
-    return {site: (count - 1) / total for site, count in counts.items() if count > 1}
 
 
 def balance(base: str, form: str) -> int:

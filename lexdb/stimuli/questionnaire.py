@@ -110,7 +110,7 @@ class Allomorphs:
 
     def _can_be_added(self, change: Change, base: str) -> bool:
         """Whether it only adds, and words have the segments that meet where it does."""
-        if any(site.removed for site in change.sites):
+        if change.copies or any(site.removed for site in change.sites):
             return False
         bare, vowels = self._lexicon.inventory.bare_word, set(self._lexicon.inventory.vowels)
         stem, prefix, suffix = bare(base), bare(change.start.inserted), bare(change.end.inserted)

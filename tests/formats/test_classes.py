@@ -28,6 +28,8 @@ def lexicon(pairs):
         (PREFIXES, ["wa-", "wa-", "v-", "v-", "ma-", "ma-", "ma-"]),
         ("bapen,gebapt baken,gebakt belegen,belegt", ["ge- t", "ge- t", "t"]),
         ("sulat,sumulat bili,bumili takbo,tumakbo", ["-um-"] * 3),
+        ("kat,katten kam,kammen bos,bossen boek,boeken", ["en"] * 4),
+        ("porter,portoient aimer,aimoient parler,parloient", ["oient"] * 3),
         ("go,went walk,walked put,put", ["other", "ed", "∅"]),
     ],
 )
@@ -45,7 +47,7 @@ def test_what_is_subtracted_is_not_the_class_of_unchanged_words():
 
 def test_a_stem_letter_is_not_aligned_with_the_suffix():
     changes = lexicon(f"{LONG_VOWELS} kreel,krelen").entries["change"]
-    assert set(changes) == {"…a→∅…en", "…o→∅…en", "…e→∅…en", "…en"}
+    assert set(changes) == {"…≡→∅…en", "…en"}
 
 
 def test_a_form_with_an_unknown_change_is_other():

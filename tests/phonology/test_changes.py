@@ -8,7 +8,7 @@ from lexdb.phonology.inventory import Inventory, Segment
 from lexdb.phonology.repertoire import Repertoire
 from lexdb.phonology.sharing import shared_changes
 
-VOWELS, CONSONANTS = "aeiouäáö", "bcdfghklmnprstvwz→∅"
+VOWELS, CONSONANTS = "aeiouäáö", "bcdfghklmnprstvwz→∅≡"
 LETTERS = Inventory(
     "letters",
     segments=(
@@ -16,8 +16,18 @@ LETTERS = Inventory(
         *(Segment(each, each, "consonant", 1, ()) for each in CONSONANTS),
     ),
 )
-words = st.text("aeätk→∅", min_size=1, max_size=8)
-lexicons = st.lists(st.tuples(words, words), min_size=1, max_size=8)
+words = st.text("aeätk→∅≡", min_size=1, max_size=8)
+
+
+@st.composite
+def doubling_pairs(draw):
+    word = draw(words)
+    at = draw(st.integers(1, len(word)))
+    base, form = draw(st.permutations([word, word[:at] + word[at - 1 :]]))
+    return base, form + draw(st.sampled_from(["", "e", "te"]))
+
+
+lexicons = st.lists(st.tuples(words, words) | doubling_pairs(), min_size=1, max_size=8)
 seeded = settings(derandomize=True, max_examples=150, deadline=None)
 
 
@@ -56,9 +66,10 @@ def test_a_change_drops_only_what_it_names(pairs, word):
         rebuilt, done = "", 0
         for site, at in zip(change.sites, positions, strict=True):
             assert at >= done
-            assert word[at : at + len(site.removed)] == site.removed
-            rebuilt += word[done:at] + site.inserted
-            done = at + len(site.removed)
+            _, removed, inserted = site.spelled_out(word, at)
+            assert word[at : at + len(site.removed)] == removed
+            rebuilt += word[done:at] + inserted
+            done = at + len(removed)
         assert form == rebuilt + word[done:]
 
 
@@ -82,6 +93,10 @@ def test_many_words_at_once_get_what_each_gets_alone(pairs, others):
         ("machen>gemacht lachen>gelacht", "ge…en→t", "wirken", "gewirkt"),
         ("sulat>sumulat bili>bumili", "…um…", "takbo", "tumakbo"),
         ("blaam>blamen kraal>kralen", "…a→∅…en", "staaf", "stafen"),
+        ("raam>ramen boot>boten", "…≡→∅…en", "muur", "muren"),
+        ("kat>katten kam>kammen", "…≡en", "bos", "bossen"),
+        ("loten>lootde kuren>kuurde", "…≡…en→de", "delen", "deelde"),
+        ("porter>portoient aimer>aimoient parler>parloient", "…er→oient", "fermer", "fermoient"),
         ("kitu>vitu kiti>viti", "k→v…", "kiko", "viko"),
         ("katab>kutib fatah>futih", "…a→u…a→i…", "daras", "duris"),
     ],
@@ -102,3 +117,14 @@ def test_a_suppletive_form_is_offered_for_no_other_word():
     changes = learned("go>went walk>walked")
     assert forms(changes, "zo") == ["zoed"]
     assert "went" in forms(changes, "go")
+
+
+def test_a_suffix_that_only_happens_to_repeat_a_segment_copies_nothing():
+    changes = learned("werk>werkte plant>plantte maak>maakte kat>kate kam>kamme bos>bosse")
+    assert changes.counts["…te"] == 3
+    assert changes.known("wacht", "wachtte").text == "…te"
+    assert changes.known("bak", "bakke").text == "…≡e"
+
+
+def test_one_vowel_for_another_stays_inside_the_word():
+    assert list(learned("man>men woman>women postman>postmen").counts) == ["…a→e…"]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from lexdb.lexicon import OTHER
-from lexdb.phonology.changes import Change, Site
+from lexdb.phonology.changes import COPY, Change, Site
 from lexdb.phonology.inventory import Inventory
 
 NO_ENDING, VOWEL_CHANGE, CONSONANT_CHANGE = "∅", "V→V", "C→C"
@@ -28,13 +28,25 @@ class _Kind(NamedTuple):
 def affixes(entries: pl.DataFrame, inventory: Inventory) -> pl.Series:
     """Each entry's class: its prefix, infixes, vowel change and ending, as in `ge- V→V en`."""
     examples = entries.group_by("change").agg(pl.len(), pl.col("base", "derived").head(EXAMPLES))
-    kinds = [
-        _Kind(change := Change.parse(text), count, _doubling(change, bases, forms))
+    kinds = {
+        text: _kind(Change.parse(text), count, bases, forms)
         for text, count, bases, forms in examples.iter_rows()
-    ]
-    namer = _Namer(kinds, entries["base"], inventory)
-    names = {kind.change.text: namer.name(kind) for kind in kinds}
+    }
+    namer = _Namer(list(kinds.values()), entries["base"], inventory)
+    names = {text: namer.name(kind) for text, kind in kinds.items()}
     return entries["change"].replace_strict(names, return_dtype=pl.String).alias("class")
+
+
+def _kind(change: Change, entries: int, bases: list[str], forms: list[str]) -> _Kind:
+    if change.copies:  # which is an alternation, whatever else the site does
+        return _Kind(Change.of(*map(_without_copy, change.sites)), entries, set())
+    return _Kind(change, entries, _doubling(change, bases, forms))
+
+
+def _without_copy(site: Site) -> Site:
+    if site.place == "inside" and site.removed and site.inserted == COPY:
+        return site._replace(inserted=site.removed)  # one consonant for another, as in nt to nn
+    return Site(site.place, site.removed.lstrip(COPY), site.inserted.lstrip(COPY))
 
 
 def _doubling(change: Change, bases: list[str], forms: list[str]) -> set[Site]:

@@ -7,11 +7,11 @@ from string import ascii_lowercase
 
 import polars as pl
 
+from lexdb.phonology.alphabets import VOWELS
 from lexdb.phonology.inventory import Inventory, Segment, one_of
 from lexdb.spelling.case import is_dotless, lowered
 
 NAME = "letters"
-VOWELS = "aeiouyæøœıəɛɔαεηιουωаеиоуыэюяієაეიოუաեէըիոօ"  # Latin, Greek, Cyrillic, Georgian, Armenian
 # As Unicode calls the vowels of other scripts, among them the points of Arabic and Hebrew.
 VOWEL_NAME = re.compile(
     r"VOWEL|LETTER [AEIOU]+$|FATHA|DAMMA|KASRA|SHEVA|HIRIQ|TSERE|SEGOL|PATAH|QAMATS|HOLAM|QUBUTS"

@@ -3,16 +3,20 @@
 The variances were chosen by the likelihood of held-out words in many languages.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import polars as pl
 
+from lexdb.phonology.alphabets import VOWELS
+from lexdb.phonology.changes import Change
 from lexdb.phonology.inventory import Inventory, one_of
 from lexdb.phonology.natural_classes import natural_classes
 
-ANY_CONSONANT, GAP = "·", "…"  # no segment is packed as either
+BLANK, GAP = "·", "…"  # no segment is packed as either
 SEAM = 2  # how many segments count on either side of a site's border
+IN_TEMPLATES = 0.025  # a consonant with this share of all that sites remove and insert
 
 
 class Trait(NamedTuple):
@@ -29,15 +33,22 @@ class Trait(NamedTuple):
 class Tiers:
     """Ways to see less of a word than all its segments."""
 
-    def __init__(self, inventory: Inventory) -> None:
+    def __init__(self, inventory: Inventory, changes: Sequence[Change]) -> None:
         self.inventory = inventory
         consonants = inventory.codes("consonant")
-        self.dots = dict.fromkeys(consonants, ANY_CONSONANT)
+        self.dots = dict.fromkeys(consonants, BLANK)
         self.kinds = dict.fromkeys(consonants, "C") | dict.fromkeys(inventory.vowels, "V")
+        sites = (site for change in changes for site in change.sites)
+        uses = Counter("".join(site.removed + site.inserted for site in sites))
+        self._radicals = one_of(c for c in consonants if uses[c] < IN_TEMPLATES * uses.total())
 
     def skeleton(self, words: pl.Expr) -> pl.Expr:
         """The vowels, with a dot for each consonant."""
         return words.str.replace_many(self.dots)
+
+    def template(self, words: pl.Expr) -> pl.Expr:
+        """The skeleton, with the consonants that changes often touch, such as Arabic's glides."""
+        return words.str.replace_all(self._radicals, BLANK)
 
     def shape(self, words: pl.Expr) -> pl.Expr:
         return words.str.replace_many(self.kinds)
@@ -86,6 +97,9 @@ def of_base(tiers: Tiers, changing: Collection[Edge]) -> Iterator[Trait]:
     base = pl.col("bare")
     yield Trait("any base", base.str.head(0), 3)
     yield Trait("skeleton", tiers.skeleton(base), 0.2)
+    yield Trait("template", tiers.template(base), 0.8)
+    for edge in (END, START):
+        yield from edge.runs("template of {} segment(s)", tiers.template(base), {5: 0.4})
     yield Trait("syllables", tiers.syllables(base), 0.5, packed=False)
     yield Trait("first and last segment", _joined(START.of(base, 1), END.of(base, 1)), 0.15)
     for edge in (END, START):
@@ -107,6 +121,10 @@ def _at_changing_edge(tiers: Tiers, edge: Edge) -> Iterator[Trait]:
     yield Trait(f"syllables and {edge.name} segment", _joined(syllables, segment), 0.3)
     yield Trait(f"{edge.name} vowel and segment", _joined(vowel, segment), 0.45)
     yield Trait(f"2 segments next to the {edge.name}", edge.opposite.of(edge.of(base, 3), 2), 0.3)
+    for length in (2, 3, 4):
+        inner, outer = (edge.opposite.of(edge.of(base, each), 1) for each in (length, length - 1))
+        doubled = pl.when(inner == outer).then(edge.of(shape, length))
+        yield Trait(f"shape from a double, {edge.name} {length}", doubled, 3, packed=False)
     yield from _classes(tiers.inventory, f"class of {edge.name} segment", segment, 0.6)
     yield from _classes(tiers.inventory, f"class of {edge.name} vowel", vowel, 0.5)
 
@@ -132,10 +150,40 @@ def of_spelling(edge: Edge, letters: int) -> Iterator[Trait]:
     return edge.runs("{} letter(s)", pl.col("spelling"), variances, packed=False)
 
 
-def of_column(tiers: Tiers, edge: Edge, name: str, values: pl.Expr) -> Iterator[Trait]:
-    yield from _combined(tiers, edge, name, values, Combined(10, 12, 1.5, 4))
-    skeleton = tiers.inventory.unpacked(tiers.skeleton(pl.col("bare")))
-    yield Trait(f"{name}, skeleton", values + ", " + skeleton, 3, packed=False)
+def of_letters_and_sounds(tiers: Tiers, edge: Edge, letters: int) -> Iterator[Trait]:
+    """How sounds are spelled, which tells a loanword."""
+    base, spelling, unpacked = pl.col("bare"), pl.col("spelling"), tiers.inventory.unpacked
+    for length, sounds in ((1, 1), (2, 2), (3, 2))[:letters]:
+        said = edge.of(spelling, length) + " " + unpacked(edge.of(base, sounds))
+        yield Trait(f"{edge.name} {length} of the letters, as said", said, 1, packed=False)
+    vowel_letters = spelling.str.normalize("NFD").str.extract_all(rf"[{VOWELS}\p{{M}}]+").list
+    for name, at in (("first", 0), ("last but one", -2)) if letters > 1 else ():
+        sound = unpacked(tiers.vowels(base).str.slice(at, 1))
+        said = vowel_letters.get(at, null_on_oob=True).str.normalize("NFC") + " " + sound
+        yield Trait(f"{name} vowel, as spelled and said", said, 1, packed=False)
+
+
+def of_columns(tiers: Tiers, edge: Edge, columns: Mapping[str, pl.Expr]) -> Iterator[Trait]:
+    """Each column alone and with features of the base, and all the columns together."""
+    base, unpacked = pl.col("bare"), tiers.inventory.unpacked
+    shape, skeleton = tiers.shape(base), tiers.skeleton(base)
+    others = {
+        "skeleton": (unpacked(skeleton), 3),
+        "template": (unpacked(tiers.template(base)), 1.2),
+        "shape": (shape, 1),
+        f"{edge.name} 3 segments": (unpacked(edge.of(base, 3)), 1),
+        f"{edge.name} vowel": (unpacked(edge.of(tiers.vowels(base), 1)), 1),
+        f"skeleton of {edge.name} 3 segments": (unpacked(edge.of(skeleton, 3)), 1),
+        f"shape of {edge.name} 3 segments": (edge.of(shape, 3), 1),
+    }
+    for name, values in columns.items():
+        yield from _combined(tiers, edge, name, values, Combined(10, 12, 1.5, 4))
+        for other, (written, variance) in others.items():
+            yield Trait(f"{name}, {other}", values + ", " + written, variance, packed=False)
+    if len(columns) > 1:
+        name, values = ", ".join(columns), pl.concat_str(columns.values(), separator=", ")
+        yield from _combined(tiers, edge, name, values, Combined(5, 5, 0.6, 2))
+        yield Trait(f"{name}, skeleton", values + ", " + unpacked(skeleton), 2.5, packed=False)
 
 
 def around_site(tiers: Tiers) -> Iterator[Trait]:

@@ -24,11 +24,22 @@ from lexdb.learners.settings import Config
 from lexdb.learners.thresholds import thresholds
 from lexdb.lexicon import Lexicon
 from lexdb.phonology.alphabets import is_alphabet
-from lexdb.phonology.changes import Change
+from lexdb.phonology.changes import COPY, Change
 
 # A common feature is penalised more: this many occurrences add 1 to the inverse of its variance.
 CONTEXTS_PER_PENALTY, CUES_PER_PENALTY = 200, 1000
 TARGET_ENDS = "×"  # in a value that is for one site, after that site; no segment is packed as it
+SITES = pl.Schema(
+    {
+        "change": pl.Int32(),
+        "number": pl.Int32(),  # among the change's sites
+        "site": pl.String(),
+        "inner": pl.Boolean(),
+        "removes": pl.Int32(),
+        "doubles": pl.Boolean(),
+        "added": pl.String(),  # what it inserts, after any double
+    }
+)
 
 
 class Layout:
@@ -41,7 +52,7 @@ class Layout:
         changes = [Change.parse(text) for text in training.changes.counts]
         self._sites = _site_table(changes)
 
-        tiers, edges = Tiers(training.inventory), _changing_edges(training, self._config)
+        tiers, edges = Tiers(training.inventory, changes), _changing_edges(training, self._config)
         self.parts, self._parts_of = shared_parts(changes, tiers)
         self.contexts = Vocabulary(_base_features(training, self._config, tiers, edges))
         around = list(features.around_site(tiers))
@@ -137,7 +148,8 @@ class Layout:
             .with_columns(at=pl.col("positions").list.get(pl.col("number")))
             .with_columns(before=base.slice(0, at), after=base.slice(at + pl.col("removes")))
         )
-        before, inserted, after = pl.col("before"), pl.col("inserted"), pl.col("after")
+        before, after = pl.col("before"), pl.col("after")
+        inserted = pl.when("doubles").then(END.of(before, 1) + pl.col("added")).otherwise("added")
 
         def seams(left: pl.Expr, right: pl.Expr, where: pl.Expr) -> pl.DataFrame:
             window = {"before": END.of(left, SEAM), "after": START.of(right, SEAM)}
@@ -145,7 +157,7 @@ class Layout:
 
         inner = pl.col("inner")
         return {
-            "site": sites.filter(inner | (pl.col("removes") > 0)).select(
+            "site": sites.filter(inner | pl.col("doubles") | (pl.col("removes") > 0)).select(
                 "candidate", "site", before, after
             ),
             INNER_SITE: sites.filter(inner).select("candidate", before, after),
@@ -201,12 +213,13 @@ def _base_features(
     yield from features.of_encoding(tiers, edges[0], of_edge)
     if config["grapheme"]:
         yield from features.of_spelling(edges[0], config["letters"])
+        yield from features.of_letters_and_sounds(tiers, edges[0], config["letters"])
     for each in encoded:
         if each.quantity:
             for side in thresholds(training.entries[each.name], columns[each.name]):
                 yield Trait(each.name, side, 1, packed=False)
-        elif not each.edge:
-            yield from features.of_column(tiers, edges[0], each.name, columns[each.name])
+    symbols = (each.name for each in encoded if not (each.edge or each.quantity))
+    yield from features.of_columns(tiers, edges[0], {name: columns[name] for name in symbols})
 
 
 def _for_one_site(feature: Trait) -> Trait:
@@ -215,16 +228,16 @@ def _for_one_site(feature: Trait) -> Trait:
 
 def _site_table(changes: list[Change]) -> pl.DataFrame:
     rows = [
-        (change, number, site_text(site), site.place == "inside", len(site.removed), site.inserted)
+        {
+            "change": change,
+            "number": number,
+            "site": site_text(site),
+            "inner": site.place == "inside",
+            "removes": len(site.removed),
+            "doubles": COPY in site.inserted,
+            "added": site.inserted.lstrip(COPY),
+        }
         for change, each in enumerate(changes)
         for number, site in enumerate(each.sites)
     ]
-    schema = {
-        "change": pl.Int32,
-        "number": pl.Int32,
-        "site": pl.String,
-        "inner": pl.Boolean,
-        "removes": pl.Int32,
-        "inserted": pl.String,
-    }
-    return pl.DataFrame(rows, schema, orient="row")
+    return pl.DataFrame(rows, SITES)

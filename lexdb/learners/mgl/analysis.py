@@ -116,8 +116,8 @@ def single_site(base: str, derived: str) -> Analysis:
 class SeveralSites:
     """Analyses pairs by the changes of their lexicon, in the layouts that suit it."""
 
-    def __init__(self, changes: Sequence[str], vowels: str) -> None:
-        counts = {Change.parse(text): count for text, count in Counter(changes).items()}
+    def __init__(self, changes: Sequence[Change], vowels: str) -> None:
+        counts = Counter(changes)
         starts = sum(count for change, count in counts.items() if change.start != NO_START)
         ends = sum(count for change, count in counts.items() if change.end != NO_END)
         self._both_edges = min(starts, ends) >= BOTH_EDGES * len(changes)

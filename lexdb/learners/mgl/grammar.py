@@ -140,11 +140,11 @@ class Grammar:
         if not self.several:
             analyses = list(map(single_site, bases, derived))
             return analyses, self._recurring(zip(analyses, self._met, strict=True))
-        texts = self.entries["change"].to_list()
-        analyser = SeveralSites(texts, self.lexicon.inventory.vowels)
+        shared = map(Change.parse, self.entries["change"])
+        changes = list(map(Change.spelled_out, shared, bases, derived))
+        analyser = SeveralSites(changes, self.lexicon.inventory.vowels)
         analyses, general = [], []
-        for base, form, text, met in zip(bases, derived, texts, self._met, strict=True):
-            change = Change.parse(text)
+        for base, form, change, met in zip(bases, derived, changes, self._met, strict=True):
             analyses.append(analyser.analysis(base, form, change))
             if not change.suppletive and len(change.sites) <= MAX_SLOTS:
                 general.append((analyses[-1], met))

@@ -40,12 +40,16 @@ class Ranker:
         return [self._ranking(config, mildest) for config in configs]
 
     def _impugn(self, lower: float, upper: float) -> NDArray[np.float64]:
+        return upper_limits(self.grammar, upper, self._lower_limits(lower))
+
+    def _lower_limits(self, level: float) -> NDArray[np.float64]:
+        """With several sites, a change that fits just one word is trusted where it fits again."""
         grammar = self.grammar
-        return upper_limits(grammar, upper, lower_limits(grammar.hits, grammar.scopes, lower))
+        return lower_limits(grammar.hits, grammar.scopes, level, grammar.general * grammar.several)
 
     def _ranking(self, config: Config, mildest: float) -> Ranking:
         hits, scopes = self.grammar.hits, self.grammar.scopes
-        confidence = lower_limits(hits, scopes, config["lower_confidence"])
+        confidence = self._lower_limits(config["lower_confidence"])
         if config["impugnment"]:
             confidence = np.minimum(confidence, self._impugned(mildest, config["upper_confidence"]))
         added = config["smoothing"] if config["ranking"] == "smoothed" else 0

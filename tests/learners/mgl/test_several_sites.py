@@ -112,9 +112,12 @@ def general_rules(grammar):
 
 def slow_contexts(lexicon, most_with_two_classes):
     """The context of each set of two or more words with one change."""
-    analyser, words = SeveralSites(lexicon.entries["change"], VOWELS), defaultdict(set)
-    for base, form, text in lexicon.entries.select("base", "derived", "change").rows():
-        change = Change.parse(text)
+    rows = [
+        (base, form, Change.parse(text).spelled_out(base, form))
+        for base, form, text in lexicon.entries.select("base", "derived", "change").rows()
+    ]
+    analyser, words = SeveralSites([change for *_, change in rows], VOWELS), defaultdict(set)
+    for base, form, change in rows:
         for each in (
             analyser.analysis(base, form, change),
             analyser.alternative(base, form, change),
@@ -230,7 +233,7 @@ def test_counts_confidences_and_forms_follow_from_the_printed_rules(language, se
     for ((change, left, right, on), (scope, hits)), confidence in zip(
         general, rules["confidence"], strict=False
     ):
-        limits = [limit(scope, hits, model.config["lower_confidence"], -1) if scope > 1 else 0]
+        limits = [limit(scope, hits, model.config["lower_confidence"], -1) if scope >= 1 else 0]
         for (other, inner_left, inner_right, more), (inner, won) in general:
             narrower = other == change and not on & ~more
             narrower = narrower and covers(left, inner_left) and covers(right, inner_right)
