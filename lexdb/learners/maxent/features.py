@@ -97,9 +97,6 @@ def of_base(tiers: Tiers, changing: Collection[Edge]) -> Iterator[Trait]:
     base = pl.col("bare")
     yield Trait("any base", base.str.head(0), 3)
     yield Trait("skeleton", tiers.skeleton(base), 0.2)
-    yield Trait("template", tiers.template(base), 0.8)
-    for edge in (END, START):
-        yield from edge.runs("template of {} segment(s)", tiers.template(base), {5: 0.4})
     yield Trait("syllables", tiers.syllables(base), 0.5, packed=False)
     yield Trait("first and last segment", _joined(START.of(base, 1), END.of(base, 1)), 0.15)
     for edge in (END, START):
