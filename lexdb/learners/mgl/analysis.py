@@ -9,7 +9,8 @@ from lexdb.learners.mgl.sides import EDGE, UNSEEN_EDGE
 from lexdb.phonology.changes import Change, Site
 
 NO_START, NO_END = Site("start", "", ""), Site("end", "", "")
-BOTH_EDGES = 0.05  # with this share of the entries changing at each edge, rules look at both
+BOTH_EDGES = 0.05  # with this share of the entries changing at each edge, rules may look at both
+TELLING, LONGEST_TELLING = 0.1, 3  # the share of the errors that an edge must spare, and its segments
 HARMONY = 0.1  # with this share in the lesser forms of a suffix, rules look at its stem's vowels
 LONGEST_JOINED = 5  # segments of the base that a stem change and its suffix replace as one
 
@@ -116,13 +117,10 @@ def single_site(base: str, derived: str) -> Analysis:
 class SeveralSites:
     """Analyses pairs by the changes of their lexicon, in the layouts that suit it."""
 
-    def __init__(self, changes: Sequence[Change], vowels: str) -> None:
-        counts = Counter(changes)
-        starts = sum(count for change, count in counts.items() if change.start != NO_START)
-        ends = sum(count for change, count in counts.items() if change.end != NO_END)
-        self._both_edges = min(starts, ends) >= BOTH_EDGES * len(changes)
+    def __init__(self, bases: Sequence[str], changes: Sequence[Change], vowels: str) -> None:
+        self._both_edges = _needs_both_edges(bases, changes)
         self._vowels = vowels
-        self._harmonic = _harmonic(counts, vowels)
+        self._harmonic = _harmonic(Counter(changes), vowels)
 
     def analysis(self, base: str, derived: str, change: Change) -> Analysis:
         if change.suppletive:
@@ -167,6 +165,32 @@ class SeveralSites:
         layout: Layout = "inward" if self._both_edges and end != NO_END else "internal"
         target = Target(layout, removed, start, steps, end)
         return Analysis(target, inserted, *sides_of(layout, before, after))
+
+
+def _needs_both_edges(bases: Sequence[str], changes: Sequence[Change]) -> bool:
+    """Whether words change at both edges, and the one that changes less tells when it does."""
+    starts = [change.start != NO_START for change in changes]
+    ends = [change.end != NO_END for change in changes]
+    if min(sum(starts), sum(ends)) < BOTH_EDGES * len(changes):
+        return False
+    if sum(starts) <= sum(ends):
+        return _tells(bases, starts)
+    return _tells([base[::-1] for base in bases], ends)
+
+
+def _tells(words: Sequence[str], flags: Sequence[bool]) -> bool:
+    """Whether a word's flag is guessed better from the others that begin like it than from all."""
+    usual = 2 * sum(flags) > len(flags)
+
+    def errors(length: int) -> int:
+        counts = Counter((word[:length], flag) for word, flag in zip(words, flags, strict=True))
+        return sum(
+            count
+            for (start, flag), count in counts.items()
+            if (count - 1, flag == usual) < (counts[start, not flag], flag != usual)
+        )
+
+    return min(map(errors, range(1, LONGEST_TELLING + 1))) <= (1 - TELLING) * errors(0)
 
 
 def _harmonic(counts: dict[Change, int], vowels: str) -> set[str]:

@@ -46,7 +46,10 @@ class Generalizer:
 
     def __init__(self, sides: Sides, several: bool, pooling: bool) -> None:
         self._sides, self._several, self._pooling = sides, several, pooling
-        self._closed = cache(lambda states: self._tails(_closure(states)))
+        own_bits = below(sides.bits) ^ below(sides.width)
+        self._segments = own_bits << sides.bits | own_bits
+        """The bits of a state that say which segment comes next on either side."""
+        self._closed = cache(lambda states: self._tails(_closure(states, self._segments)))
 
     def contexts(self, words: Sequence[Occurrence], layout: Layout) -> Contexts:
         groups = list(_sharing_literals(words))
@@ -130,25 +133,31 @@ class Generalizer:
     def _tails(self, states: Iterable[int]) -> list[Tails]:
         tails, shift, side = self._sides.tails, self._sides.bits, below(self._sides.bits)
         # Words that still agree on a segment belong to a longer literal.
-        segments = side ^ below(self._sides.width)
-        on_either_side = segments << shift | segments
-        general = sorted([state for state in states if not state & on_either_side])
+        general = sorted([state for state in states if not state & self._segments])
         parts = [(tails[s >> shift & side], tails[s & side], s >> 2 * shift) for s in general]
         return list(dict.fromkeys(parts))
 
 
-def _closure(states: Collection[int]) -> set[int]:
-    """The AND of each set of some states.
+def _closure(states: Collection[int], minor: int) -> list[int]:
+    """The AND of each set of some states; of those that differ only in `minor` bits, the least.
 
-    >>> sorted(_closure({0b011, 0b110}))
-    [2, 3, 6]
+    >>> sorted(_closure({0b0111, 0b1101, 0b1100}, minor=0b0001))
+    [4, 7, 12]
     """
-    found: set[int] = set()
-    for state in states:
-        found |= {state & other for other in found}
-        found.add(state)
+    major = ~minor
+    found: dict[int, int] = {}
+    for state in _least(states, major, {}).values():
+        _least([state, *[state & other for other in found.values()]], major, found)
         if len(found) > MAX_RULES:
             raise too_many("rules", MAX_RULES)
+    return list(found.values())
+
+
+def _least(states: Iterable[int], major: int, found: dict[int, int]) -> dict[int, int]:
+    """Add states to those `found`, by their major bits. Those that share them become their AND."""
+    for state in states:
+        key = state & major
+        found[key] = state & found.get(key, state)
     return found
 
 

@@ -142,7 +142,7 @@ class Grammar:
             return analyses, self._recurring(zip(analyses, self._met, strict=True))
         shared = map(Change.parse, self.entries["change"])
         changes = list(map(Change.spelled_out, shared, bases, derived))
-        analyser = SeveralSites(changes, self.lexicon.inventory.vowels)
+        analyser = SeveralSites(bases, changes, self.lexicon.inventory.vowels)
         analyses, general = [], []
         for base, form, change, met in zip(bases, derived, changes, self._met, strict=True):
             analyses.append(analyser.analysis(base, form, change))

@@ -116,7 +116,8 @@ def slow_contexts(lexicon, most_with_two_classes):
         (base, form, Change.parse(text).spelled_out(base, form))
         for base, form, text in lexicon.entries.select("base", "derived", "change").rows()
     ]
-    analyser, words = SeveralSites([change for *_, change in rows], VOWELS), defaultdict(set)
+    bases, _, changes = zip(*rows, strict=True)
+    analyser, words = SeveralSites(bases, changes, VOWELS), defaultdict(set)
     for base, form, change in rows:
         for each in (
             analyser.analysis(base, form, change),
