@@ -1,5 +1,6 @@
 """Times lexdb and its peers, and prints Markdown: `python -m benchmarks [PART...]`."""
 
+import compileall
 import os
 import sys
 import tempfile
@@ -7,6 +8,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
+import lexdb
+import lexdb.cli
+import lexdb.tui
 from benchmarks.timing import LEXDB, Row, command
 
 PARTS = (
@@ -67,6 +71,8 @@ def _table(part: str, folder: Path) -> Sequence[Sequence[str]]:
 def main(parts: Sequence[str]) -> None:
     if unknown := set(parts) - {*PARTS, SLOW}:
         sys.exit(f"Unknown: {', '.join(unknown)}. Choose from: {', '.join((*PARTS, SLOW))}.")
+    for package in (lexdb, lexdb.cli, lexdb.tui):  # as installing does, unless it is editable
+        compileall.compile_dir(package.__path__[0], quiet=1)
     for part in parts or PARTS:
         with tempfile.TemporaryDirectory() as folder:
             header, *rows = _table(part, Path(folder))

@@ -84,13 +84,17 @@ def _interrupt(number: int, _: object) -> None:
 
 
 def application(arguments: Sequence[str] = ()) -> typer.Typer:
-    """The commands. Their help goes into whichever learner the `arguments` name."""
+    """The commands, or only the one that the `arguments` begin with, which is quicker.
+
+    Their help goes into whichever learner the `arguments` name.
+    """
     typed = {argument.removeprefix("--learner=") for argument in arguments}
     app = typer.Typer(
         no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown"
     )
     app.callback()(_root)
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    names = [name for name in names if name.rstrip("_") in arguments[:1]] or names
     found: list[Command] = [getattr(import_module(f"{commands.__name__}.{n}"), n) for n in names]
     for each in sorted(found, key=lambda each: commands.PANELS.index(each.panel)):
         app.command(each.name, rich_help_panel=each.panel)(_guarded(each.callback(typed)))
@@ -103,6 +107,7 @@ def main() -> None:
     log.handlers = [Messages()]
     gc.set_threshold(200_000)  # importing makes many objects and little garbage
     atexit.register(gc.freeze)  # nor is any worth collecting on the way out
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # or NumPy's idle threads spin for 0.1 s
     cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
     signal.signal(signal.SIGINT, _interrupt)
     signal.signal(signal.SIGTERM, _interrupt)

@@ -2,9 +2,11 @@
 
 import inspect
 import logging
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -13,6 +15,8 @@ from numba.core import event
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., object])
+
+BLAS = "scipy.linalg.cython_blas"
 
 
 def kernel(function: Function) -> Function:
@@ -58,4 +62,15 @@ class _Announcer(event.Listener):
         pass
 
 
+def _load_without_blas() -> None:
+    """Numba would import SciPy to see if it has BLAS, which no kernel uses. That takes 0.15 s."""
+    if BLAS not in sys.modules:
+        sys.modules[BLAS] = None  # type: ignore[assignment]
+        try:
+            import_module("numba.np.arraymath")
+        finally:
+            del sys.modules[BLAS]
+
+
 event.register("numba:compile", _Announcer())
+_load_without_blas()

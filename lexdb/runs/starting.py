@@ -2,6 +2,7 @@
 
 import logging
 import shutil
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace as changed
 
@@ -22,6 +23,7 @@ from lexdb.workspace import Workspace, check_name
 
 GRID_HOLDOUT = 0.05
 LARGE_RUN = 1_000_000
+QUICK = 1.0  # seconds
 
 log = logging.getLogger("lexdb")
 
@@ -103,6 +105,7 @@ class _Saver:
         self.store, self.plan, self.origin, self.progress = store, plan, origin, progress
         self.name, self.replace = name, replace
         self._tables: runs.Tables = {}
+        self._started = time.monotonic()
         with store.reading() as connection:
             self.run = runs.same(connection, origin, name, replace)
             self.done = runs.stored_units(connection, self.run) if self.run else set()
@@ -127,7 +130,8 @@ class _Saver:
 
     def _waiting(self) -> None:
         """A quick run is recorded with its results, and a slower one while it is computed."""
-        self._begun()
+        if time.monotonic() - self._started > QUICK:
+            self._begun()
         self._report()
 
     def _report(self) -> None:

@@ -10,7 +10,7 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 import duckdb
@@ -98,17 +98,17 @@ class Store:
 
         Opening takes longer than most reads, and any others within this one need none.
         """
-        self._prepare()
-        kept = self._keep()
-        with self._reader(None if kept else QUERY_MEMORY) as connection:
-            if kept:
+        if self._keepers:
+            self._prepare().close()
+        with self._prepare(), self._reader(None if self._keep() else QUERY_MEMORY) as connection:
+            if self._kept:
                 connection.execute("BEGIN TRANSACTION READ ONLY")
             yield connection
 
     @contextmanager
     def confined(self, memory: str = QUERY_MEMORY) -> Iterator[Connection]:
         """A connection for a user's queries, which can change nothing and reach no other file."""
-        self._prepare()
+        self._prepare().close()  # that opening has its own limit on memory
         self._let_go()
         with self._reader(memory) as connection:
             yield connection
@@ -144,7 +144,7 @@ class Store:
         self, waiting: Callable[[], None] | None = None, other_files: bool = False
     ) -> Iterator[Connection]:
         """Hold the file for writing, so that several transactions share one opening."""
-        self._prepare()
+        self._prepare().close()
         if not self.writable:
             raise StoreError(f"{self.path} is read-only. Work on a copy.", OTHER_STORE)
         if other_files:  # a database that was once barred from them stays so until it is closed
@@ -189,35 +189,41 @@ class Store:
                     _remove(copy)
                     raise BusyError(f"{self.path} keeps its size: a program has it open.") from None
 
-    def _prepare(self) -> None:
-        """Make the store if there is none, refuse what is not one, and bring it up to date."""
+    def _prepare(self) -> ExitStack:
+        """Make the store if there is none, refuse what is not one, and bring it up to date.
+
+        Gives any opening that this took and that a reader can share, for the caller to close.
+        """
         current = self._file == self.path or self._copied_at == self.stamp
         if self._prepared and current and self.path.exists():
-            return
-        with reported(self.path):
+            return ExitStack()
+        with reported(self.path), ExitStack() as opening:
             if not self.path.exists():
                 self._create()
-            self._file, found = self.path, self._marker()
+            self._file, found = self.path, self._marker(opening)
             if found.format > schema.FORMAT:
                 raise StoreError(
                     f"{self.path} was written by lexdb {found.version}. Upgrade to open it."
                 )
-            older = found.format < schema.FORMAT
-            if older and not self.writable:
-                self._read_from_copy(found.version)
-            elif older:
-                self._update(self.path)
-                log.info(
-                    "Upgraded %s, which lexdb %s can no longer open.", self.path, found.version
-                )
-            elif self.writable and found.definitions != self.additions.definitions:
-                self._update(self.path)
-        self._prepared = True
+            if found.format < schema.FORMAT or found.definitions != self.additions.definitions:
+                opening.close()
+                self._catch_up(found)
+            self._prepared = True
+            return opening.pop_all()
 
-    def _marker(self) -> schema.Marker:
+    def _catch_up(self, found: schema.Marker) -> None:
+        older = found.format < schema.FORMAT
+        if self.writable:
+            self._update(self.path)
+            if older:
+                message = "Upgraded %s, which lexdb %s can no longer open."
+                log.info(message, self.path, found.version)
+        elif older:
+            self._read_from_copy(found.version)
+
+    def _marker(self, opening: ExitStack) -> schema.Marker:
         try:
-            with closing(connect(self.path, QUERY_MEMORY)) as connection:
-                return schema.marker(connection)
+            return schema.marker(opening.enter_context(closing(connect(self.path, QUERY_MEMORY))))
         except (duckdb.IOException, duckdb.SerializationException):
             raise
         except (duckdb.Error, ValueError):

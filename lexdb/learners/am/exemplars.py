@@ -9,7 +9,7 @@ from lexdb.learners.am.lattice import Lattice, Subcontexts, Weights
 
 IGNORED = -1  # a word's value that matches any other
 NO_LEXEME = 0
-CELLS = 1 << 19  # of the largest array for one block of words, which then stays in the cache
+CELLS = 1 << 18  # of the largest array for one block of words, which then stays in the cache
 
 
 class Sorting(NamedTuple):
@@ -20,7 +20,7 @@ class Sorting(NamedTuple):
     counts: NDArray[np.float64]
     """The entries that each exemplar stands for, less those that are hidden from the word."""
     lattice: Lattice
-    examples: NDArray[np.int32]
+    examples: NDArray[np.signedinteger]
     """An exemplar in each subcontext."""
 
 
@@ -40,6 +40,7 @@ class ExemplarTable:
         self.values = values[self.entries].T.astype(np.min_scalar_type(-values.max() - 2), "C")
         self.labels, self.lexemes = labels[self.entries], lexemes
         self.counts = np.bincount(self.of_entry).astype(np.float64)
+        self._small = np.min_scalar_type(-len(labels) - 1)  # holds any count, and is quicker
         self.subcontexts = 1 << len(self.values)
         self.words_at_once = max(1, CELLS // max(self.subcontexts, len(self.entries)))
 
@@ -56,14 +57,14 @@ class ExemplarTable:
             cells[word, own[counts[word, own] == 0]] = size  # a spare cell, outside the lattice
 
         # Exemplars are in the order of their labels, and the last to be written to a cell stays.
-        first, last = np.full((2, size + 1), len(self.labels), np.int32)
-        numbers = np.tile(np.arange(len(self.labels), dtype=np.int32), words)
+        first, last = np.full((2, size + 1), len(self.labels), self._small)
+        numbers = np.tile(np.arange(len(self.labels), dtype=self._small), words)
         first[cells.ravel()[::-1]] = numbers[::-1]
         last[cells.ravel()] = numbers
         flat = (
-            np.bincount(cells.ravel(), counts.ravel(), size + 1).astype(np.int32),
-            np.append(self.labels, self.labels[-1] + np.int32(1)).take(first),
-            np.append(self.labels, np.int32(-1)).take(last),
+            np.bincount(cells.ravel(), counts.ravel(), size + 1).astype(self._small),
+            np.append(self.labels, self.labels[-1] + 1).astype(self._small).take(first),
+            np.append(self.labels, -1).astype(self._small).take(last),
         )
         subcontexts = Subcontexts(*(each[:size].reshape(-1, words) for each in flat))
         return Sorting(cells, counts, Lattice(subcontexts), first[:size].reshape(-1, words))

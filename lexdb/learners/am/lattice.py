@@ -10,15 +10,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+Integers = NDArray[np.signedinteger]
 Weights = NDArray[np.float64]
 
 
 class Subcontexts(NamedTuple):
     """How many exemplars each has, and the lowest and the highest number among their labels."""
 
-    sizes: NDArray[np.int32]
-    lowest: NDArray[np.int32]
-    highest: NDArray[np.int32]
+    sizes: Integers
+    lowest: Integers
+    highest: Integers
 
 
 class Lattice:
@@ -48,7 +49,7 @@ class Lattice:
         return received
 
 
-def _over_subcontexts(combine: np.ufunc, values: NDArray[np.int32]) -> NDArray[np.int32]:
+def _over_subcontexts(combine: np.ufunc, values: Integers) -> Integers:
     """For each supracontext, the sum, minimum or maximum of its subcontexts' values."""
     combined = values.copy()
     for narrower, wider in _neighbours(combined):

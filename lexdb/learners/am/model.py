@@ -119,14 +119,14 @@ class AnalogicalModel(SweepingModel):
 
     def _strongest_gangs(self, sorting: Sorting, pointers: Weights, first_row: int) -> pl.DataFrame:
         sizes, lowest, highest = sorting.lattice.subcontexts
-        shares = pointers * sizes
-        subcontexts, words = cells = np.nonzero(shares)
+        filled = np.flatnonzero((pointers > 0) & (sizes > 0))
+        subcontexts, words = cells = np.unravel_index(filled, sizes.shape)
         return pl.DataFrame(
             {
                 "row": words + first_row,
                 "subcontext": subcontexts,
-                "exemplars": sizes[cells],
-                "share": shares[cells],
+                "exemplars": sizes[cells].astype(np.int32),
+                "share": pointers[cells] * sizes[cells],
                 "agrees": lowest[cells] == highest[cells],
                 "entry": self.exemplars.entries[sorting.examples[cells]],
             }
