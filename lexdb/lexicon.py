@@ -77,8 +77,7 @@ class Lexicon:
     @cached_property
     def changes(self) -> Repertoire:
         """Its changes, which find that of any pair, and apply to any base."""
-        rows = self.entries.drop_nulls("change")
-        return Repertoire(_pairs(rows), rows["change"].to_list(), self.inventory)
+        return Repertoire(self.entries.drop_nulls("change"), self.inventory)
 
     def classify(self, base: str, form: str) -> str:
         """The class of a packed form: that of its change, or `other` if no entry has that."""
@@ -145,9 +144,11 @@ def complete(
 
 def with_changes(rows: pl.DataFrame, inventory: Inventory) -> pl.DataFrame:
     """Rows with the `change` from each packed base to its derived form, if it has one."""
-    texts = iter(shared_changes(_pairs(rows.drop_nulls("derived")), inventory))
-    changes = [next(texts) if paired else None for paired in rows["derived"].is_not_null()]
-    return rows.with_columns(change=pl.Series(changes, dtype=pl.String))
+    paired = rows.drop_nulls("derived")
+    pairs = list(zip(paired["base"].to_list(), paired["derived"].to_list(), strict=True))
+    changes = pl.repeat(None, len(rows), dtype=pl.String, eager=True)
+    texts = pl.Series(shared_changes(pairs, inventory), dtype=pl.String)
+    return rows.with_columns(change=changes.scatter(rows["derived"].is_not_null().arg_true(), texts))
 
 
 def usual_classes(labels: pl.Series, classes: pl.Series) -> dict[str, str]:
@@ -156,7 +157,3 @@ def usual_classes(labels: pl.Series, classes: pl.Series) -> dict[str, str]:
     ranked = counts.drop_nulls().sort("len", "class", "label", descending=[True, False, False])
     first = ranked.unique("label", keep="first", maintain_order=True)
     return dict(first.select("label", "class").iter_rows())
-
-
-def _pairs(rows: pl.DataFrame) -> list[tuple[str, str]]:
-    return list(zip(rows["base"].to_list(), rows["derived"].to_list(), strict=True))

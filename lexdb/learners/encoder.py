@@ -51,6 +51,13 @@ class Numbering:
         self._enum = pl.Enum(self.texts)
         self.numbers = self.number(values)
 
+    @staticmethod
+    def gathered(values: pl.Series, rows: pl.Series) -> "Numbering":
+        """That of `values.gather(rows)`, but quicker if the rows are many."""
+        numbering = Numbering(values.gather(rows.unique(maintain_order=True)))
+        numbering.numbers = numbering.number(values).take(rows.to_numpy())
+        return numbering
+
     def number(self, values: pl.Series) -> NDArray[np.int32]:
         """The number after the last stands for any value that is not among the texts."""
         numbers = values.cast(self._enum, strict=False).to_physical().to_numpy()
@@ -153,7 +160,8 @@ class Encoder:
 
     def values(self, feature: Feature) -> pl.Series:
         if feature.padding:
-            return self._of_syllable(feature).alias(feature.name)
+            values, rows = self._of_syllable(feature)
+            return values.gather(rows).alias(feature.name)
         if feature.syllable:
             values = self._segments(feature.edge, feature.syllable)
         elif feature.edge:
@@ -182,7 +190,8 @@ class Encoder:
         found = numbers.gather(ends - last if edge == "final" else ends - lengths + last - 1)
         return found + (syllable - last) * len(parts)
 
-    def _of_syllable(self, feature: Feature) -> pl.Series:
+    def _of_syllable(self, feature: Feature) -> tuple[pl.Series, pl.Series]:
+        """Some values, and the place among them of each word's."""
         place = feature.edge, feature.syllable
         if place not in self._places:
             self._places[place] = self._find_places(*place)
@@ -191,9 +200,9 @@ class Encoder:
             self._parts[feature.part] = values.fill_null(self.empty)
         rows, values = self._places[place], self._parts[feature.part]
         if feature.padding == "empty":
-            return values.extend_constant(self.empty, 1).gather(rows.clip(upper_bound=len(values)))
+            return values.extend_constant(self.empty, 1), rows.clip(upper_bound=len(values))
         borrowed = [POINTER * steps + values for steps in range(1, feature.syllable)]
-        return pl.concat([values, *borrowed], rechunk=True).gather(rows)
+        return pl.concat([values, *borrowed], rechunk=True), rows
 
     def _segments(self, edge: str, place: int) -> pl.Series:
         inventory = self.lexicon.inventory
@@ -263,7 +272,11 @@ class LexiconEncoder(Encoder):
 
     def numbering(self, feature: Feature) -> Numbering:
         if feature not in self._numberings:
-            self._numberings[feature] = Numbering(self.values(feature), feature.quantity)
+            self._numberings[feature] = (
+                Numbering.gathered(*self._of_syllable(feature))
+                if feature.padding
+                else Numbering(self.values(feature), feature.quantity)
+            )
         return self._numberings[feature]
 
     def usual_letters(self, edge: str) -> dict[int, pl.DataFrame]:

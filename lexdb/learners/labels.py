@@ -1,6 +1,7 @@
 """What a learner predicts of a pair, and the form that a predicted label makes of a word."""
 
 from functools import cached_property, lru_cache
+from itertools import starmap
 
 import polars as pl
 
@@ -94,10 +95,12 @@ def label_column(entries: pl.DataFrame, kind: str) -> pl.Series:
     """The packed label of each entry, or null where it has none."""
     if kind != "transformation":
         return entries["class" if kind == "categorical" else "change"].alias("label")
-    pairs = zip(entries["base"].to_list(), entries["derived"].to_list(), strict=True)
-    return pl.Series(
-        "label", [form and _transformation(base, form) for base, form in pairs], pl.String
-    )
+    base, form = pl.col("base"), pl.col("derived")
+    suffix = transformations.STRETCH + form.str.strip_prefix(base)
+    labels = entries.select(label=pl.when(form.str.starts_with(base)).then(suffix)).to_series()
+    others = (labels.is_null() & entries["derived"].is_not_null()).arg_true()
+    aligned = starmap(_transformation, entries.select(base, form)[others].iter_rows())
+    return labels.scatter(others, pl.Series(aligned, dtype=pl.String))
 
 
 labels_of = lru_cache(maxsize=4)(Labels)

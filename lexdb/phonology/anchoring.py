@@ -25,7 +25,7 @@ class _Kept(NamedTuple):
 def anchored(members: Mapping[str, Sequence[Pair]], vowels: str) -> dict[Pair, str]:
     """Changes with an inner site less, for the pairs that are better off with one.
 
-    `members` has the sorted pairs of each change.
+    `members` has the pairs of each change.
     """
     changes = {Change.parse(text): pairs for text, pairs in members.items()}
     kept = {change: _kept(change, pairs) for change, pairs in changes.items() if change.inner}
@@ -43,7 +43,7 @@ def _kept(change: Change, pairs: Sequence[Pair]) -> _Kept:
     start, inner, end = change.start, change.inner, change.end
     first, last = bool(start.text), len(change.sites) - 1 - bool(end.text)
     before, after, lengthens = Counter[str](), Counter[str](), False
-    for base, form in pairs[:: len(pairs) // EXAMPLES + 1]:
+    for base, form in sorted(pairs)[:: len(pairs) // EXAMPLES + 1]:
         positions = change.positions(base, form)
         assert positions is not None
         lengthens |= not inner[0].removed and inner[0].inserted == base[positions[first] :][:1]

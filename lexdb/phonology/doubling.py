@@ -6,6 +6,7 @@ Kat to katten has `…ten` and kam to kammen `…men`. One change fits the pairs
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from heapq import nsmallest
 
 from lexdb.phonology.alignment import SiteFinder, site_shares
 from lexdb.phonology.changes import COPY, Change, Pair, Site, first_fitting
@@ -21,7 +22,7 @@ DOUBLE = re.compile(r"(.)\1")
 def with_copies(members: Mapping[str, Sequence[Pair]], inventory: Inventory) -> dict[Pair, str]:
     """Changes that copy, for the pairs that are better off with one than with their own.
 
-    `members` has the sorted pairs of each change. A lexicon must show a kind of copying with two
+    `members` has the pairs of each change. A lexicon must show a kind of copying with two
     changes or more, since one alone may be chance.
     """
     replaced = _replaced(members, inventory)
@@ -46,7 +47,7 @@ def _replaced(
     members: Mapping[str, Sequence[Pair]], inventory: Inventory
 ) -> dict[Change, list[str]]:
     """Changes that copy, each with the changes of whose pairs it fits most."""
-    examples = {text: own[:: len(own) // EXAMPLES + 1] for text, own in sorted(members.items())}
+    examples = {text: nsmallest(EXAMPLES, own) for text, own in sorted(members.items())}
     doubling = {
         text: found
         for text, own in examples.items()

@@ -1,7 +1,6 @@
 """A lexicon's changes: finding that of any pair, and applying them all to new words."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -24,16 +23,23 @@ class EdgeShares(NamedTuple):
 
 
 class Repertoire:
-    """The changes of some pairs, where `texts` has the change of each."""
+    """The changes of some rows, which have a packed `base`, `derived` and `change`."""
 
-    def __init__(self, pairs: Sequence[Pair], texts: Sequence[str], inventory: Inventory) -> None:
-        self._inventory = inventory
-        self._pairs: dict[str, list[Pair]] = defaultdict(list)
-        for pair, text in zip(pairs, texts, strict=True):
-            self._pairs[text].append(pair)
-        self.counts = ranked({text: len(own) for text, own in self._pairs.items()})
+    def __init__(self, rows: pl.DataFrame, inventory: Inventory) -> None:
+        self._rows, self._inventory = rows.select("base", "derived", "change"), inventory
+        self.counts = ranked(dict(rows["change"].value_counts().iter_rows()))
         """How many pairs have each change, by its text, the commonest first."""
         self._placers: dict[str, Placer] = {}
+
+    @cached_property
+    def _pairs(self) -> dict[str, list[Pair]]:
+        return _by_change(self._rows)
+
+    @cached_property
+    def _examples(self) -> dict[str, list[Pair]]:
+        """Some pairs of each change, evenly spread."""
+        chosen = pl.int_range(pl.len()) % (pl.len() // EXAMPLES + 1) == 0
+        return _by_change(self._rows.filter(chosen.over("change")))
 
     def of(self, base: str, form: str) -> Change:
         """The change of any pair: the commonest known one that fits, or else the cheapest."""
@@ -83,10 +89,9 @@ class Repertoire:
     def edge_shares(self) -> EdgeShares:
         start = end = 0.0
         total = sum(self.counts.values())
-        for text, pairs in self._pairs.items():
-            examples = pairs[:: len(pairs) // EXAMPLES + 1]
+        for text, examples in self._examples.items():
             edges = [self._edges(Change.parse(text), pair) for pair in examples]
-            weight = len(pairs) / len(examples) / total
+            weight = self.counts[text] / len(examples) / total
             start += weight * sum("start" in each for each in edges)
             end += weight * sum("end" in each for each in edges)
         return EdgeShares(round(start, 9), round(end, 9))
@@ -106,10 +111,15 @@ class Repertoire:
         changes = defaultdict(list)
         for text in self.counts:
             change = Change.parse(text)
-            changes[None if change.copies else balance(*self._pairs[text][0])].append(change)
+            changes[None if change.copies else balance(*self._examples[text][0])].append(change)
         return changes
 
     @cached_property
     def _finder(self) -> SiteFinder:
         weighted = ((Change.parse(text), count) for text, count in self.counts.items())
         return SiteFinder(self._inventory, site_shares(weighted, sum(self.counts.values())))
+
+
+def _by_change(rows: pl.DataFrame) -> dict[str, list[Pair]]:
+    groups = rows.group_by("change", maintain_order=True).all().iter_rows()
+    return {text: list(zip(bases, forms, strict=True)) for text, bases, forms in groups}

@@ -23,14 +23,14 @@ def shared_changes(pairs: Sequence[Pair], inventory: Inventory) -> list[str]:
     """The text of each pair's change. Of its possible analyses, it gets the one most shared."""
     texts: list[str] = []
     groups: dict[int, list[int]] = defaultdict(list)
-    suffix_balance = cache(lambda suffix: balance("", suffix))
+    plain = cache(lambda suffix: (suffixing(suffix), balance("", suffix)))
     for row, (base, form) in enumerate(pairs):
         if form.startswith(base):
-            texts.append(suffixing(suffix := form[len(base) :]))
-            groups[suffix_balance(suffix)].append(row)
+            text, key = plain(form[len(base) :])
         else:
-            texts.append("")
-            groups[balance(base, form)].append(row)
+            text, key = "", balance(base, form)
+        texts.append(text)
+        groups[key].append(row)
     suffixes = [(Change.parse(text), count) for text, count in Counter(texts).items() if text]
     unsettled = [rows for rows in groups.values() if not all(texts[row] for row in rows)]
     others = [sorted(pairs[row] for row in rows if not texts[row]) for rows in unsettled]
@@ -50,11 +50,10 @@ def shared_changes(pairs: Sequence[Pair], inventory: Inventory) -> list[str]:
 
 
 def _members(pairs: Sequence[Pair], texts: Sequence[str]) -> dict[str, list[Pair]]:
-    """The pairs of each change, sorted."""
     members = defaultdict(list)
     for pair, text in zip(pairs, texts, strict=True):
         members[text].append(pair)
-    return {text: sorted(own) for text, own in members.items()}
+    return members
 
 
 def _with_absorbed_suffix(pairs: Sequence[Pair], texts: list[str]) -> list[str]:

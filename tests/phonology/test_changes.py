@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lexdb.lexicon import with_changes
 from lexdb.phonology.changes import Change
 from lexdb.phonology.inventory import Inventory, Segment
 from lexdb.phonology.repertoire import Repertoire
@@ -34,7 +35,8 @@ seeded = settings(derandomize=True, max_examples=150, deadline=None)
 def learned(pairs):
     if isinstance(pairs, str):
         pairs = [tuple(pair.split(">")) for pair in pairs.split()]
-    return Repertoire(pairs, shared_changes(pairs, LETTERS), LETTERS)
+    rows = pl.DataFrame(pairs, ["base", "derived"], orient="row")
+    return Repertoire(with_changes(rows, LETTERS), LETTERS)
 
 
 def forms(changes, base):
