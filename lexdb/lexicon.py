@@ -1,6 +1,7 @@
 """A lexicon or wug set in memory: what readers make, the store keeps and learners are given."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, Self
@@ -65,6 +66,11 @@ class Lexicon:
         return self.entries.filter(pl.col("lexeme").is_first_distinct())
 
     @cached_property
+    def syllabify(self) -> Callable[[str], str]:
+        """Divides a packed word into syllables, with the onsets that these words begin with."""
+        return syllabifier(self.inventory, self.lexemes["base"])
+
+    @cached_property
     def fingerprint(self) -> str:
         content = (self.inventory.features, self.inventory.segments, self.illicit)
         return hashlib.sha256(f"{content}{self.entries.write_csv()}".encode()).hexdigest()
@@ -114,19 +120,19 @@ class Lexicon:
 
 
 def complete(
-    rows: pl.DataFrame, inventory: Inventory, model: pl.Series | None = None
+    rows: pl.DataFrame, inventory: Inventory, syllabify: Callable[[str], str] | None = None
 ) -> pl.DataFrame:
     """Make entries of rows whose `base`, and `derived` if any, have been parsed.
 
     Rows are one lexeme if they agree in base, spelling and, where given, `lexeme`.
-    Legal onsets are taken from the packed words in `model`, or else from these bases.
+    Without another lexicon's `syllabify`, legal onsets are taken from these bases.
     """
     absent = [pl.lit(None, kind).alias(name) for name, kind in COLUMNS.items() if name not in rows]
     rows = rows.with_columns(absent).with_columns(
         item=pl.int_range(1, pl.len() + 1), guessed=pl.col("guessed").fill_null(False)
     )
     if inventory.segments:
-        syllabify = syllabifier(inventory, rows["base"] if model is None else model)
+        syllabify = syllabify or syllabifier(inventory, rows["base"])
         rows = rows.with_columns(
             pl.col("base", "derived").str.replace_all(" ", "", literal=True),
             syllabified=pl.Series(map(syllabify, rows["base"]), dtype=pl.String),
@@ -148,7 +154,9 @@ def with_changes(rows: pl.DataFrame, inventory: Inventory) -> pl.DataFrame:
     pairs = list(zip(paired["base"].to_list(), paired["derived"].to_list(), strict=True))
     changes = pl.repeat(None, len(rows), dtype=pl.String, eager=True)
     texts = pl.Series(shared_changes(pairs, inventory), dtype=pl.String)
-    return rows.with_columns(change=changes.scatter(rows["derived"].is_not_null().arg_true(), texts))
+    return rows.with_columns(
+        change=changes.scatter(rows["derived"].is_not_null().arg_true(), texts)
+    )
 
 
 def usual_classes(labels: pl.Series, classes: pl.Series) -> dict[str, str]:

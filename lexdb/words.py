@@ -14,7 +14,6 @@ from lexdb.errors import LexdbError, Remedy, unknown
 from lexdb.lexicon import Lexicon, complete
 from lexdb.phonology.alphabets import is_alphabet, pack_letters, unseen
 from lexdb.phonology.inventory import Inventory, one_of
-from lexdb.phonology.syllables import syllabifier
 
 log = logging.getLogger("lexdb")
 
@@ -191,8 +190,7 @@ def _nonce(lexicon: Lexicon, words: dict[int, Word], sounds: dict[int, str]) -> 
         log.info(
             "No word of %s has %s: taken as an unseen value.", lexicon.name, " or ".join(letters)
         )
-    bases = lexicon.lexemes["base"]
-    plain = list(map(syllabifier(lexicon.inventory, bases), sounds.values()))
+    plain = list(map(lexicon.syllabify, sounds.values()))
     stressed = spelling.stress_words(lexicon, plain)
     filled_in = [
         words[place].sounds is None or (after != before and " " in before)
@@ -201,7 +199,7 @@ def _nonce(lexicon: Lexicon, words: dict[int, Word], sounds: dict[int, str]) -> 
     spellings = pl.Series([words[place].spelled for place in sounds], dtype=pl.String)
     rows = pl.DataFrame({"base": stressed, "base_spelling": spellings})
     in_doubt = any(filled_in) and spelling.needs_guesses(lexicon)
-    return complete(rows, lexicon.inventory, bases).with_columns(
+    return complete(rows, lexicon.inventory, lexicon.syllabify).with_columns(
         pl.Series(PLACE, list(sounds)),
         lexeme=None,
         item=None,

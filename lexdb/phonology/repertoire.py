@@ -13,6 +13,7 @@ from lexdb.phonology.placement import Placer, Weight, surroundings
 from lexdb.phonology.sharing import balance, ranked
 
 EXAMPLES = 20  # pairs that show at which edge a change's inner sites are
+FEW_WORDS = 10
 
 
 class EdgeShares(NamedTuple):
@@ -30,6 +31,7 @@ class Repertoire:
         self.counts = ranked(dict(rows["change"].value_counts().iter_rows()))
         """How many pairs have each change, by its text, the commonest first."""
         self._placers: dict[str, Placer] = {}
+        self._last: tuple[pl.Series, pl.DataFrame | None] = pl.Series(), None
 
     @cached_property
     def _pairs(self) -> dict[str, list[Pair]]:
@@ -63,7 +65,11 @@ class Repertoire:
         """`applied_to`, with the fields of each form's `Weight`."""
         from lexdb.phonology.bulk_placement import placements  # quick commands need no NumPy
 
-        return placements(list(map(self.placer, self.counts)), bases, self._inventory.vowels)
+        last, found = self._last  # a screen asks each learner in turn about the same word
+        if found is None or not last.equals(bases):
+            found = placements(list(map(self.placer, self.counts)), bases, self._inventory.vowels)
+            self._last = bases, found if len(bases) <= FEW_WORDS else None
+        return found
 
     def placements(self, change: str, base: str) -> list[Application]:
         """The ways in which a change applies to a base, the most usual first."""

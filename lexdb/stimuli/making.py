@@ -166,4 +166,4 @@ def _built_in(name: str) -> Lexicon:
 def _entries(lexicon: Lexicon, words: pl.DataFrame) -> pl.DataFrame:
     rows = words.drop("row", "base", "bare", "syllables", "segments", "letters")
     rows = rows.rename({"syllabified": "base"}).with_row_index("lexeme")  # each is its own item
-    return complete(rows, lexicon.inventory, lexicon.lexemes["base"])
+    return complete(rows, lexicon.inventory, lexicon.syllabify)

@@ -89,7 +89,8 @@ def lexicon(
             _note_classes(entries, problems)
     made = [Imported(Lexicon(name, inventory, entries), count)]
     if tests is not None and len(wugs):
-        bases = complete(wugs.select(pl.col("^base(_spelling)?$")), inventory, entries["base"])
+        words = wugs.select(pl.col("^base(_spelling)?$"))
+        bases = complete(words, inventory, made[0].lexicon.syllabify)
         made.append(Imported(Lexicon(f"{name}-test", inventory, bases, "wug set"), len(tests)))
     return made
 

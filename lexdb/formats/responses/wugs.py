@@ -23,7 +23,6 @@ from lexdb.formats.tables import Source
 from lexdb.lexicon import COLUMNS as ENTRIES
 from lexdb.lexicon import OTHER, Lexicon, complete
 from lexdb.phonology.inventory import Inventory
-from lexdb.phonology.syllables import syllabifier
 from lexdb.responses import RESPONSES, UNREADABLE, averaged, favourite, kinds
 from lexdb.words import Word, look_up
 
@@ -127,7 +126,7 @@ def _items(
     rows = rows.with_columns(
         base.fill_null(given), pl.col("base_spelling").first().over(word)
     ).with_row_index("item")
-    syllabify = syllabifier(lexicon.inventory, lexicon.lexemes["base"])
+    syllabify = lexicon.syllabify
     wugs = rows.group_by("base", "base_spelling", maintain_order=True).agg(pl.col(LINE, "item"))
     sounds = _sounds_of(wugs.filter(base.is_null())["base_spelling"].to_list(), lexicon)
     bases, guessed = list[str | None](), list[bool]()
@@ -227,7 +226,7 @@ def _entries(
             "item", "class", derived="matches", derived_spelling="form_spelling"
         )
         wugs = wugs.join(favourites, on="item", how="left", maintain_order="left_right")
-    entries = complete(wugs.rename({"item": "lexeme"}), lexicon.inventory, lexicon.lexemes["base"])
+    entries = complete(wugs.rename({"item": "lexeme"}), lexicon.inventory, lexicon.syllabify)
     return entries.with_columns(wugs["item"].alias("#wug"))
 
 

@@ -1,6 +1,8 @@
 """Numbering the values that features have in the training words."""
 
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 import polars as pl
@@ -20,15 +22,23 @@ class Vocabulary:
     def numbers(self, rows: pl.DataFrame) -> Lists:
         """For each row, the numbers of its known values."""
         named = (each.values.alias(str(at)) for at, each in enumerate(self._features))
-        owners, numbers, first = [], [], 0
-        for at, values in enumerate(rows.lazy().select(named).collect()):
-            if at == len(self._known):
-                self._known.append(pl.Enum(values.unique(maintain_order=True).drop_nulls()))
-            places = values.cast(self._known[at], strict=False).to_physical().cast(pl.UInt32)
-            owners.append(places.is_not_null().arg_true().to_numpy())
-            numbers.append(places.drop_nulls().to_numpy() + np.uint32(first))
-            first += len(self._known[at].categories)
-        return Lists.grouped(np.concatenate(owners), np.concatenate(numbers), len(rows))
+        values = rows.lazy().select(named).collect()
+        if not self._known:
+            distinct = (each.unique(maintain_order=True).drop_nulls() for each in values)
+            self._known = list(map(pl.Enum, distinct))
+        numbers = values.select(self._numbering).to_numpy(order="c")
+        is_known = numbers >= 0
+        return Lists.of_lengths(is_known.sum(axis=1), numbers[is_known])
+
+    @cached_property
+    def _numbering(self) -> list[pl.Expr]:
+        """For each feature, the number of its value, or -1."""
+        firsts = accumulate((len(known.categories) for known in self._known), initial=0)
+        places = (pl.nth(at).cast(known, strict=False) for at, known in enumerate(self._known))
+        return [
+            (place.to_physical().cast(pl.Int32) + first).fill_null(-1)
+            for place, first in zip(places, firsts, strict=False)
+        ]
 
     @property
     def variances(self) -> Floats:

@@ -241,3 +241,13 @@ def test_counts_confidences_and_forms_follow_from_the_printed_rules(language, se
             if narrower and scope - inner > 1 and 0 <= hits - won <= scope - inner + 1e-9:
                 limits.append(limit(scope - inner, hits - won, 0.75, 1))
         assert confidence == pytest.approx(max(min(limits), 0), abs=1e-4)
+
+
+@pytest.mark.parametrize(("told", "layout"), [(True, "edges"), (False, "suffix")])
+def test_rules_look_at_both_edges_only_if_the_start_tells_when_there_is_a_prefix(told, layout):
+    draw = random.Random(0)
+    bases = ["".join(draw.choices("ptkmn", k=4)) for _ in range(400)]
+    prefixed = [base[0] == "p" if told else draw.random() < 0.2 for base in bases]
+    changes = [Change.parse("ma…" if each else "…en") for each in prefixed]
+    analyser = SeveralSites(bases, changes, VOWELS)
+    assert analyser.analysis("tkmn", "tkmnen", Change.parse("…en")).target.layout == layout
