@@ -23,7 +23,7 @@ from lexdb.workspace import Workspace, check_name
 
 GRID_HOLDOUT = 0.05
 LARGE_RUN = 1_000_000
-QUICK = 1.0  # seconds
+QUICK = 0.3  # seconds
 
 log = logging.getLogger("lexdb")
 

@@ -59,7 +59,7 @@ CREATE TABLE stored.entries ( -- One row per base and derived form; imports add 
     base_spelling VARCHAR, -- Spelling of the base form
     derived_spelling VARCHAR, -- Spelling of the derived form
     class VARCHAR, -- Inflection class
-    change VARCHAR, -- Its sites in order: … stays, a→b replaces, and the rest is added
+    change VARCHAR, -- Its sites in order: … stays, a→b replaces, ≡ repeats a segment, and the rest is added
     frequency DOUBLE, -- Token frequency, as the source gives it
     guessed BOOLEAN, -- Whether lexdb guessed the transcription from the spelling
     packed_base VARCHAR, -- The base with one character per segment

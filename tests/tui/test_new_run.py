@@ -37,7 +37,7 @@ def test_a_run_shows_progress_can_be_cancelled_and_resumes(user, small, monkeypa
     monkeypatch.setattr(runner, "compute", held)
     user.press("f6").endless = "run"
     user.press("ctrl+r")
-    while not computing.is_set():
+    while not (computing.is_set() and "unfinished" in small.runs()["status"][-1]):
         user.send()
     user.sees("Cancel", "0%").endless = None
     user.press("ctrl+c").sees("Cancelled.")

@@ -15,7 +15,7 @@ from lexdb.learners.model import Explanation
 from lexdb.learners.settings import Config
 
 LABEL_KEYS = {
-    "change": "In a label, … stays and a→b replaces. A change that does not apply has no vote.",
+    "change": "In a label, … stays, a→b replaces, ≡ doubles. Only changes that apply get votes.",
     "transformation": "In a label, … is the stem, · keeps a segment, × drops one, and the rest is "
     "added.",
 }

@@ -10,10 +10,8 @@ from lexdb.phonology.changes import Change, Site
 
 NO_START, NO_END = Site("start", "", ""), Site("end", "", "")
 BOTH_EDGES = 0.05  # with this share of the entries changing at each edge, rules may look at both
-TELLING, LONGEST_TELLING = (
-    0.1,
-    3,
-)  # the share of the errors that an edge must spare, and its segments
+TELLING = 0.1  # the share of the errors that the lesser edge must then spare
+LONGEST_TELLING = 3  # segments at that edge
 HARMONY = 0.1  # with this share in the lesser forms of a suffix, rules look at its stem's vowels
 LONGEST_JOINED = 5  # segments of the base that a stem change and its suffix replace as one
 
