@@ -7,12 +7,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import nsmallest
+from itertools import islice
 
 from lexdb.phonology.alignment import SiteFinder, site_shares
 from lexdb.phonology.changes import COPY, Change, Pair, Site, first_fitting
 from lexdb.phonology.inventory import Inventory
 
-MOST_TRIED = 200  # changes that copy; each is tried on every change that it might replace
+MOST_TRIED = 200  # changes that copy, and changes on which each of those is tried
 EXAMPLES, MOSTLY = 12, 0.75  # pairs of a change, and the share that another must fit to replace it
 JOINING = 3  # times a site's opening cost, for proposals with few and large sites
 COPYING_ALONE = {Site("inside", "", COPY): 1.0, Site("inside", COPY, ""): 1.0}
@@ -22,15 +23,15 @@ DOUBLE = re.compile(r"(.)\1")
 def with_copies(members: Mapping[str, Sequence[Pair]], inventory: Inventory) -> dict[Pair, str]:
     """Changes that copy, for the pairs that are better off with one than with their own.
 
-    `members` has the pairs of each change. A lexicon must show a kind of copying with two
-    changes or more, since one alone may be chance.
+    `members` has the pairs of each change. A lexicon must show doubling, or undoing it, with
+    two changes or more, since one alone may be chance.
     """
     replaced = _replaced(members, inventory)
-    shown = {_kind(change) for change, texts in replaced.items() if len(texts) > 1}
+    shown = {_undoes(change) for change, texts in replaced.items() if len(texts) > 1}
     merits = {
         change: _merit(change, sum(len(members[text]) for text in texts))
         for change, texts in replaced.items()
-        if _kind(change) in shown
+        if _undoes(change) in shown
     }
     ranked = sorted(merits, key=merits.__getitem__, reverse=True)
     copying = {}
@@ -47,12 +48,14 @@ def _replaced(
     members: Mapping[str, Sequence[Pair]], inventory: Inventory
 ) -> dict[Change, list[str]]:
     """Changes that copy, each with the changes of whose pairs it fits most."""
-    examples = {text: nsmallest(EXAMPLES, own) for text, own in sorted(members.items())}
-    doubling = {
-        text: found
+    largest = sorted(members, key=lambda text: (-len(members[text]), text))
+    examples = {text: nsmallest(EXAMPLES, members[text]) for text in largest}
+    mostly_doubling = (
+        (text, found)
         for text, own in examples.items()
         if len(found := list(filter(_alters_a_double, own))) >= MOSTLY * len(own)
-    }
+    )
+    doubling = dict(islice(mostly_doubling, MOST_TRIED))
     counts = {Change.parse(text): len(own) for text, own in members.items()}
     shares = site_shares(counts.items(), sum(counts.values()))
     finders = [SiteFinder(inventory, {}, JOINING), SiteFinder(inventory, shares | COPYING_ALONE)]
@@ -95,7 +98,5 @@ def _marked(word: str) -> Iterator[str]:
     return (word[: each.end(1)] + COPY + word[each.end() :] for each in DOUBLE.finditer(word))
 
 
-def _kind(change: Change) -> tuple[str, bool]:
-    """Where it copies, and whether it removes the copy."""
-    [site] = (site for site in change.sites if site.copies)
-    return site.place, COPY in site.removed
+def _undoes(change: Change) -> bool:
+    return any(COPY in site.removed for site in change.sites)
