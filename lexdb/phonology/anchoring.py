@@ -77,9 +77,10 @@ def _usual(stretches: Counter[str], longest: int) -> str:
 def _may_be_affix(site: Site, count: int, vowels: str) -> bool:
     """One vowel for another is a change of the stem, however few words show it: man to men."""
     _, removed, inserted = site
-    if not inserted or (removed and set(removed + inserted) <= set(vowels)):
-        return False
-    return count >= ENOUGH or len(inserted) > len(removed) + 1
+    if len(inserted) > len(removed) + 1:
+        return True
+    changes_vowel = bool(removed) and {removed[0], inserted[:1]} <= set(vowels)
+    return bool(inserted) and not changes_vowel and count >= ENOUGH
 
 
 def _joined_to_end(change: Change, kept: str) -> Change:

@@ -30,6 +30,7 @@ def lexicon(pairs):
         ("sulat,sumulat bili,bumili takbo,tumakbo", ["-um-"] * 3),
         ("kat,katten kam,kammen bos,bossen boek,boeken", ["en"] * 4),
         ("porter,portoient aimer,aimoient parler,parloient", ["oient"] * 3),
+        ("hefe,hive verhefe,verhive ophefe,ophive bele,belde", [*["V→V"] * 3, "de"]),
         ("go,went walk,walked put,put", ["other", "ed", "∅"]),
     ],
 )

@@ -14,7 +14,7 @@ from lexdb.phonology.changes import Change
 from lexdb.phonology.inventory import Inventory, one_of
 from lexdb.phonology.natural_classes import natural_classes
 
-BLANK, GAP = "·", "…"  # no segment is packed as either
+ANY_CONSONANT, GAP = "·", "…"  # no segment is packed as either
 SEAM = 2  # how many segments count on either side of a site's border
 IN_TEMPLATES = 0.025  # a consonant with this share of all that sites remove and insert
 
@@ -36,7 +36,7 @@ class Tiers:
     def __init__(self, inventory: Inventory, changes: Sequence[Change]) -> None:
         self.inventory = inventory
         consonants = inventory.codes("consonant")
-        self.dots = dict.fromkeys(consonants, BLANK)
+        self.dots = dict.fromkeys(consonants, ANY_CONSONANT)
         self.kinds = dict.fromkeys(consonants, "C") | dict.fromkeys(inventory.vowels, "V")
         sites = (site for change in changes for site in change.sites)
         uses = Counter("".join(site.removed + site.inserted for site in sites))
@@ -48,7 +48,7 @@ class Tiers:
 
     def template(self, words: pl.Expr) -> pl.Expr:
         """The skeleton, with the consonants that changes often touch, such as Arabic's glides."""
-        return words.str.replace_all(self._radicals, BLANK)
+        return words.str.replace_all(self._radicals, ANY_CONSONANT)
 
     def shape(self, words: pl.Expr) -> pl.Expr:
         return words.str.replace_many(self.kinds)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexdb.learners.lists import Lists
-from lexdb.learners.maxent.features import BLANK, GAP, Tiers
+from lexdb.learners.maxent.features import GAP, Tiers
 from lexdb.phonology.changes import COPY, Change, Site
 
 INNER_SITE = "any inner site"
@@ -54,9 +54,6 @@ def _parts(change: Change, tiers: Tiers) -> Iterator[ChangePart]:
         if site.copies:
             yield ChangePart("doubling" if COPY in site.inserted else "undoubling", None, 6)
     yield ChangePart("end of suffix", GAP + change.end.inserted[-2:], 1.2)
-    affixes = change.start.inserted + GAP + change.end.inserted
-    blanked = affixes.translate(dict.fromkeys(map(ord, tiers.inventory.vowels), BLANK))
-    yield ChangePart("consonants of affixes", blanked, 1.5)
     yield ChangePart("skeleton of change", change.text.translate(str.maketrans(tiers.dots)), 1)
     yield ChangePart("shape of change", change.text.translate(str.maketrans(tiers.kinds)), 2)
 
