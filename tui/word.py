@@ -30,6 +30,7 @@ CANDIDATE = ("learner", "spelling", "class", "score", "form", "others", "source"
 RULE = ("form", "class", "confidence", "pattern", "base", "hits", "scope", "examples", "exceptions")
 RULE_KEYS = ("run", "config", "fold", "rule", *CUT)
 PANELS = ("encoding", "candidates", "covering", "explanation")
+LONGEST_EXAMPLE = 16  # a longer one would not fit its field
 
 
 class WordPage(Page):
@@ -68,7 +69,8 @@ class WordPage(Page):
         examples, columns = self.app.examples, self.query_one("#with", Input)
         hint = examples.fill("e.g. {word}, /{transcription}/ or an invented word; then Enter")
         self.query_one("#typed", Input).placeholder = hint
-        columns.placeholder, columns.display = f"e.g. {examples.column}", bool(examples.column)
+        column = examples.column if len(examples.column) <= LONGEST_EXAMPLE else "COLUMN=VALUE"
+        columns.placeholder, columns.display = f"e.g. {column}", bool(column)
 
     def subject(self) -> object:
         return super().subject(), self.app.question
