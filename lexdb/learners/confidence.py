@@ -39,15 +39,17 @@ def student(level: float) -> list[float]:
 
 
 def lower_limits(
-    hits: NDArray[np.number], scopes: NDArray[np.number], level: float = 0.75, lone: int = 0
+    hits: NDArray[np.number],
+    scopes: NDArray[np.number],
+    level: float = 0.75,
+    trusted_alone: NDArray[np.bool_] | bool = False,
 ) -> NDArray[np.float64]:
     """Never below 0, which is also the limit of a rule that has met fewer than two words.
 
-    But for the first `lone` rules, one word is enough.
+    For the rules that are `trusted_alone`, one word is enough.
     """
     rates = (hits + 0.5) / (scopes + 1)
     spreads = np.sqrt(rates * (1 - rates) / np.maximum(scopes, 1))
     t = np.take(student(level), scopes.astype(np.int64) - 1, mode="clip")
-    enough = scopes > 1
-    enough[:lone] = scopes[:lone] >= 1
+    enough = np.where(trusted_alone, scopes >= 1, scopes > 1)
     return np.where(enough, np.maximum(rates - t * spreads, 0), 0)

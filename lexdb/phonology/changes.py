@@ -45,7 +45,7 @@ class Site(NamedTuple):
         """Whether it doubles the segment before it, or removes the double."""
         return COPY in self.removed or COPY in self.inserted
 
-    def spelled_out(self, base: str, at: int) -> "Site":
+    def made_literal(self, base: str, at: int) -> "Site":
         """The site at one position of a base, with the segment in place of any `COPY`."""
         if not self.copies:
             return self
@@ -129,12 +129,12 @@ class Change:
     def copies(self) -> bool:
         return any(site.copies for site in self.sites)
 
-    def spelled_out(self, base: str, form: str) -> "Change":
+    def made_literal(self, base: str, form: str) -> "Change":
         """The change of one pair, with the segments in place of any `COPY`."""
         if not self.copies:
             return self
         placed = zip(self.sites, self.positions(base, form) or (), strict=True)
-        return Change(tuple(site.spelled_out(base, at) for site, at in placed))
+        return Change(tuple(site.made_literal(base, at) for site, at in placed))
 
     def apply(self, base: str, positions: Sequence[int]) -> str:
         """The form that results when the sites stand at these positions of the base."""

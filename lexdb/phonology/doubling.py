@@ -8,16 +8,26 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import nsmallest
 from itertools import islice
+from typing import NamedTuple
 
 from lexdb.phonology.alignment import SiteFinder, site_shares
 from lexdb.phonology.changes import COPY, Change, Pair, Site, first_fitting
 from lexdb.phonology.inventory import Inventory
 
-MOST_TRIED = 200  # changes that copy, and changes on which each of those is tried
+MOST_PROPOSED, MOST_REPLACED = 200, 200  # changes that copy, and others that each is tried on
 EXAMPLES, MOSTLY = 12, 0.75  # pairs of a change, and the share that another must fit to replace it
 JOINING = 3  # times a site's opening cost, for proposals with few and large sites
+# As if every pair had these sites, for proposals in which the copy is a site by itself.
 COPYING_ALONE = {Site("inside", "", COPY): 1.0, Site("inside", COPY, ""): 1.0}
 DOUBLE = re.compile(r"(.)\1")
+
+
+class _Merit(NamedTuple):
+    """A change is the better the more pairs it has, and then the simpler it is."""
+
+    pairs: int
+    fewer_sites: int
+    shorter_text: int
 
 
 def with_copies(members: Mapping[str, Sequence[Pair]], inventory: Inventory) -> dict[Pair, str]:
@@ -27,11 +37,11 @@ def with_copies(members: Mapping[str, Sequence[Pair]], inventory: Inventory) -> 
     two changes or more, since one alone may be chance.
     """
     replaced = _replaced(members, inventory)
-    shown = {_undoes(change) for change, texts in replaced.items() if len(texts) > 1}
+    attested = {_direction(change) for change, texts in replaced.items() if len(texts) > 1}
     merits = {
         change: _merit(change, sum(len(members[text]) for text in texts))
         for change, texts in replaced.items()
-        if _undoes(change) in shown
+        if _direction(change) in attested
     }
     ranked = sorted(merits, key=merits.__getitem__, reverse=True)
     copying = {}
@@ -55,7 +65,7 @@ def _replaced(
         for text, own in examples.items()
         if len(found := list(filter(_alters_a_double, own))) >= MOSTLY * len(own)
     )
-    doubling = dict(islice(mostly_doubling, MOST_TRIED))
+    doubling = dict(islice(mostly_doubling, MOST_REPLACED))
     counts = {Change.parse(text): len(own) for text, own in members.items()}
     shares = site_shares(counts.items(), sum(counts.values()))
     finders = [SiteFinder(inventory, {}, JOINING), SiteFinder(inventory, shares | COPYING_ALONE)]
@@ -66,16 +76,15 @@ def _replaced(
         for change in _proposed(first, finder)
     )
     replaced = defaultdict(list)
-    for change, _ in proposed.most_common(MOST_TRIED):
+    for change, _ in proposed.most_common(MOST_PROPOSED):
         for text, own in doubling.items():
             if sum(change.fits(*pair) for pair in own) >= MOSTLY * len(examples[text]):
                 replaced[change].append(text)
     return replaced
 
 
-def _merit(change: Change, pairs: int) -> tuple[int, int, int]:
-    """A change is the better the more pairs it has, and then the simpler it is."""
-    return pairs, -len(change.sites), -len(change.text)
+def _merit(change: Change, pairs: int) -> _Merit:
+    return _Merit(pairs, -len(change.sites), -len(change.text))
 
 
 def _alters_a_double(pair: Pair) -> bool:
@@ -98,5 +107,5 @@ def _marked(word: str) -> Iterator[str]:
     return (word[: each.end(1)] + COPY + word[each.end() :] for each in DOUBLE.finditer(word))
 
 
-def _undoes(change: Change) -> bool:
-    return any(COPY in site.removed for site in change.sites)
+def _direction(change: Change) -> str:
+    return "undoubling" if any(COPY in site.removed for site in change.sites) else "doubling"

@@ -23,6 +23,11 @@ class EdgeShares(NamedTuple):
     end: float
 
 
+class _Weighed(NamedTuple):
+    bases: pl.Series
+    rows: pl.DataFrame
+
+
 class Repertoire:
     """The changes of some rows, which have a packed `base`, `derived` and `change`."""
 
@@ -31,7 +36,7 @@ class Repertoire:
         self.counts = ranked(dict(rows["change"].value_counts().iter_rows()))
         """How many pairs have each change, by its text, the commonest first."""
         self._placers: dict[str, Placer] = {}
-        self._last: tuple[pl.Series, pl.DataFrame | None] = pl.Series(), None
+        self._last: _Weighed | None = None
 
     @cached_property
     def _pairs(self) -> dict[str, list[Pair]]:
@@ -65,11 +70,13 @@ class Repertoire:
         """`applied_to`, with the fields of each form's `Weight`."""
         from lexdb.phonology.bulk_placement import placements  # quick commands need no NumPy
 
-        last, found = self._last  # a screen asks each learner in turn about the same word
-        if found is None or not last.equals(bases):
-            found = placements(list(map(self.placer, self.counts)), bases, self._inventory.vowels)
-            self._last = bases, found if len(bases) <= FEW_WORDS else None
-        return found
+        last = self._last  # a screen asks each learner in turn about the same word
+        if last and last.bases.equals(bases):
+            return last.rows
+        rows = placements(list(map(self.placer, self.counts)), bases, self._inventory.vowels)
+        if len(bases) <= FEW_WORDS:
+            self._last = _Weighed(bases, rows)
+        return rows
 
     def placements(self, change: str, base: str) -> list[Application]:
         """The ways in which a change applies to a base, the most usual first."""

@@ -68,7 +68,7 @@ def test_a_change_drops_only_what_it_names(pairs, word):
         rebuilt, done = "", 0
         for site, at in zip(change.sites, positions, strict=True):
             assert at >= done
-            _, removed, inserted = site.spelled_out(word, at)
+            _, removed, inserted = site.made_literal(word, at)
             assert word[at : at + len(site.removed)] == removed
             rebuilt += word[done:at] + inserted
             done = at + len(removed)

@@ -185,11 +185,12 @@ def _tells(words: Sequence[str], flags: Sequence[bool]) -> bool:
 
     def errors(length: int) -> int:
         counts = Counter((word[:length], flag) for word, flag in zip(words, flags, strict=True))
-        return sum(
-            count
-            for (start, flag), count in counts.items()
-            if (count - 1, flag == usual) < (counts[start, not flag], flag != usual)
-        )
+        wrong = 0
+        for (start, flag), count in counts.items():
+            agreeing, differing = count - 1, counts[start, not flag]  # a word has no vote on itself
+            if agreeing < differing or (agreeing == differing and flag != usual):
+                wrong += count
+        return wrong
 
     return min(map(errors, range(1, LONGEST_TELLING + 1))) <= (1 - TELLING) * errors(0)
 

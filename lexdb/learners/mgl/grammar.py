@@ -141,7 +141,7 @@ class Grammar:
             analyses = list(map(single_site, bases, derived))
             return analyses, self._recurring(zip(analyses, self._met, strict=True))
         shared = map(Change.parse, self.entries["change"])
-        changes = list(map(Change.spelled_out, shared, bases, derived))
+        changes = list(map(Change.made_literal, shared, bases, derived))
         analyser = SeveralSites(bases, changes, self.lexicon.inventory.vowels)
         analyses, general = [], []
         for base, form, change, met in zip(bases, derived, changes, self._met, strict=True):

@@ -45,7 +45,8 @@ class Ranker:
     def _lower_limits(self, level: float) -> NDArray[np.float64]:
         """With several sites, a change that fits just one word is trusted where it fits again."""
         grammar = self.grammar
-        return lower_limits(grammar.hits, grammar.scopes, level, grammar.general * grammar.several)
+        is_general = np.arange(len(grammar.hits)) < grammar.general
+        return lower_limits(grammar.hits, grammar.scopes, level, is_general & grammar.several)
 
     def _ranking(self, config: Config, mildest: float) -> Ranking:
         hits, scopes = self.grammar.hits, self.grammar.scopes

@@ -113,7 +113,7 @@ def general_rules(grammar):
 def slow_contexts(lexicon, most_with_two_classes):
     """The context of each set of two or more words with one change."""
     rows = [
-        (base, form, Change.parse(text).spelled_out(base, form))
+        (base, form, Change.parse(text).made_literal(base, form))
         for base, form, text in lexicon.entries.select("base", "derived", "change").rows()
     ]
     bases, _, changes = zip(*rows, strict=True)
