@@ -31,6 +31,7 @@ def lexicon(pairs):
         ("kat,katten kam,kammen bos,bossen boek,boeken", ["en"] * 4),
         ("porter,portoient aimer,aimoient parler,parloient", ["oient"] * 3),
         ("hefe,hive verhefe,verhive ophefe,ophive bele,belde", [*["V→V"] * 3, "de"]),
+        ("lakka,lakan kippo,kipon hossen,hostmen vessin,vestmin", ["n", "n", "C→C", "C→C"]),
         ("go,went walk,walked put,put", ["other", "ed", "∅"]),
     ],
 )

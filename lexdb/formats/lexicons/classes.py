@@ -38,14 +38,16 @@ def affixes(entries: pl.DataFrame, inventory: Inventory) -> pl.Series:
 
 
 def _kind(change: Change, entries: int, bases: list[str], forms: list[str]) -> _Kind:
-    if change.copies:  # which is an alternation, whatever else the site does
-        return _Kind(Change.of(*map(_without_copy, change.sites)), entries, set())
+    if change.copies:
+        literal = change.made_literal(bases[0], forms[0])
+        return _Kind(Change.of(*map(_without_copy, change.sites, literal.sites)), entries, set())
     return _Kind(change, entries, _doubling(change, bases, forms))
 
 
-def _without_copy(site: Site) -> Site:
-    if site.place == "inside" and site.removed and site.inserted == COPY:
-        return site._replace(inserted=site.removed)  # one consonant for another, as in nt to nn
+def _without_copy(site: Site, literal: Site) -> Site:
+    """Copying is an alternation. But a replacement in the stem stays one, as in nt to nn."""
+    if site.place == "inside" and site.removed and site.inserted:
+        return literal
     return Site(site.place, site.removed.lstrip(COPY), site.inserted.lstrip(COPY))
 
 
