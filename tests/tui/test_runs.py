@@ -36,12 +36,12 @@ def test_confusions_effects_plots_and_weights(user, small, best):
 
 
 def test_each_config_has_one_row_and_the_best_comes_first(user, small):
-    small.run("mbl", "small", name="tested", folds=2, test=["rated", "small"], k="1,3,9")
-    [held_out, _, own] = results.rankings(small.stored_run("tested"))
+    small.run("mbl", "small", name="thrice", folds=2, test=["rated", "small"], k="1,3,9")
+    [held_out, _, own] = results.rankings(small.stored_run("thrice"))
     assert (held_out["test"][0], own["test"][0]) == ("folds", "small")
     assert sorted(held_out["config"]) == [1, 2, 3]
     assert held_out["form_accuracy"].is_sorted(descending=True)
-    user.sees("tested").press("home").sees("best first on folds", " of 3 ")
+    user.sees("thrice").press("home").sees("best first on folds", " of 3 ")
     user.press("t", "t").sees("best first on small")
 
 
